@@ -1,0 +1,159 @@
+package argocd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// These types hold the part of Argo CD's API that the suite uses. Importing Argo CD's
+// own would tie the suite to one version. [Application.Patch] reaches every other field.
+
+// Spec is an Application's spec.
+type Spec struct {
+	Project     string      `json:"project"`
+	Source      *Source     `json:"source,omitempty"`
+	Sources     []Source    `json:"sources,omitempty"`
+	Destination Destination `json:"destination"`
+	SyncPolicy  SyncPolicy  `json:"syncPolicy"`
+}
+
+// Destination is where an Application's objects go.
+type Destination struct {
+	Server    string `json:"server"`
+	Namespace string `json:"namespace"`
+}
+
+// SyncPolicy says how an Application is synced.
+type SyncPolicy struct {
+	SyncOptions []string `json:"syncOptions,omitempty"`
+}
+
+// Source is where manifests come from.
+type Source struct {
+	RepoURL        string        `json:"repoURL"`
+	TargetRevision string        `json:"targetRevision,omitempty"`
+	Path           string        `json:"path,omitempty"`
+	Chart          string        `json:"chart,omitempty"`
+	Ref            string        `json:"ref,omitempty"`
+	Helm           *HelmSource   `json:"helm,omitempty"`
+	Plugin         *PluginSource `json:"plugin,omitempty"`
+}
+
+// HelmSource configures Argo CD's own rendering of a chart.
+type HelmSource struct {
+	ReleaseName string      `json:"releaseName,omitempty"`
+	ValueFiles  []string    `json:"valueFiles,omitempty"`
+	Values      string      `json:"values,omitempty"`
+	Parameters  []NameValue `json:"parameters,omitempty"`
+	SkipCRDs    bool        `json:"skipCrds,omitempty"`
+}
+
+// PluginSource selects and configures a plugin.
+type PluginSource struct {
+	Name       string            `json:"name,omitempty"`
+	Env        []NameValue       `json:"env,omitempty"`
+	Parameters []PluginParameter `json:"parameters,omitempty"`
+}
+
+// PluginParameter has one of String, Array and Map.
+type PluginParameter struct {
+	Name   string            `json:"name"`
+	String string            `json:"string,omitempty"`
+	Array  []string          `json:"array,omitempty"`
+	Map    map[string]string `json:"map,omitempty"`
+}
+
+// NameValue is a parameter, a variable or a note on an operation.
+type NameValue struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// State is a live Application.
+type State struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              Spec       `json:"spec"`
+	Operation         *Operation `json:"operation,omitempty"`
+	Status            Status     `json:"status,omitzero"`
+}
+
+// Operation is a sync that was asked for.
+type Operation struct {
+	Info        []NameValue `json:"info,omitempty"`
+	InitiatedBy struct {
+		Automated bool `json:"automated,omitempty"`
+	} `json:"initiatedBy"`
+	Sync struct {
+		Prune       bool     `json:"prune,omitempty"`
+		SyncOptions []string `json:"syncOptions,omitempty"`
+	} `json:"sync"`
+}
+
+// Status is what Argo CD reports.
+type Status struct {
+	Sync           Verdict        `json:"sync"`
+	Health         Verdict        `json:"health"`
+	Conditions     []Condition    `json:"conditions"`
+	Resources      []Resource     `json:"resources"`
+	OperationState OperationState `json:"operationState"`
+}
+
+// Verdict is a sync or health status, such as "Synced" or "Healthy".
+type Verdict struct {
+	Status string `json:"status"`
+}
+
+// Condition is an error or a warning on an Application.
+type Condition struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// OperationState is the running or last sync.
+type OperationState struct {
+	Operation  Operation `json:"operation"`
+	Phase      string    `json:"phase"`
+	Message    string    `json:"message"`
+	SyncResult struct {
+		Resources []Resource `json:"resources"`
+	} `json:"syncResult"`
+}
+
+// Resource is one object in a status or in a sync's result.
+type Resource struct {
+	Kind            string `json:"kind"`
+	Name            string `json:"name"`
+	Status          string `json:"status"`
+	RequiresPruning bool   `json:"requiresPruning"`
+	HookType        string `json:"hookType"`
+	HookPhase       string `json:"hookPhase"`
+	Message         string `json:"message"`
+}
+
+// Ended reports whether the sync is over, with whatever result.
+func (o OperationState) Ended() bool {
+	return slices.Contains([]string{"Succeeded", "Failed", "Error"}, o.Phase)
+}
+
+// Describe says what an Application is waiting for or failed on.
+func (s *State) Describe() string {
+	var lines []string
+	if operation := s.Status.OperationState; s.DeletionTimestamp != nil {
+		lines = append(lines, "deletion waits for "+strings.Join(s.Finalizers, ", "))
+	} else {
+		lines = append(lines, fmt.Sprintf("sync %s: %s (%s, %s)", operation.Phase, operation.Message, s.Status.Sync.Status, s.Status.Health.Status))
+		for _, r := range operation.SyncResult.Resources {
+			if r.Status == "SyncFailed" || r.HookType != "" && r.HookPhase != "Succeeded" {
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s/%s is %s: %s", r.HookType, r.Kind, r.Name, r.HookPhase, r.Message)))
+			}
+		}
+	}
+	for _, condition := range s.Status.Conditions {
+		lines = append(lines, condition.Type+": "+condition.Message)
+	}
+	return strings.Join(lines, "\n")
+}

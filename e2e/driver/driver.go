@@ -1,0 +1,86 @@
+// Package driver takes a release through install, upgrade and deletion with a real engine.
+// To add an engine, implement [Engine] in a new file.
+package driver
+
+import (
+	"context"
+	"errors"
+
+	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/testbed"
+	"github.com/rehook/rehook/e2e/trace"
+)
+
+// Engine is a program that deploys releases.
+type Engine interface {
+	// Name holds the version and every setting that could change a trace, since reuse goes by it.
+	Name() string
+	// Start starts a test bed with all that the engine needs. options holds the user's choices.
+	Start(ctx context.Context, options testbed.Options) (*testbed.Bed, error)
+	// Open returns the driver for one release, whose namespaces exist.
+	Open(ctx context.Context, bed *testbed.Bed, plan Plan) (Driver, error)
+}
+
+// Driver deploys one release. Each step returns when the engine is done with it,
+// with a [*testbed.StuckError] if it hung or failed.
+type Driver interface {
+	Install(ctx context.Context, manifests manifest.Stream) error
+	Upgrade(ctx context.Context, manifests manifest.Stream) error
+	Delete(ctx context.Context) error
+	// Close stops the engine's work on the release, in whatever state that is.
+	Close(ctx context.Context) error
+}
+
+// Plan is a release with the manifests that an engine gets for it.
+type Plan struct {
+	Release          manifest.Release
+	Expectations     Expectations
+	Install, Upgrade manifest.Stream
+}
+
+// Prepare creates the release's namespaces and tells the stand-in kubelet about it.
+func Prepare(ctx context.Context, bed *testbed.Bed, release manifest.Release, expectations Expectations) error {
+	behaviour, err := expectations.behaviour(release)
+	if err != nil {
+		return err
+	}
+	bed.Kubelet.Configure(release.Name, behaviour)
+	for _, namespace := range release.Namespaces() {
+		if release.Objects.Has(manifest.ID{Kind: "Namespace", Name: namespace}) && namespace != release.Name {
+			continue
+		}
+		if err := bed.CreateNamespace(ctx, namespace); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Run takes a release through its life, as far as the first step that is stuck.
+func Run(ctx context.Context, bed *testbed.Bed, engine Engine, plan Plan) (_ trace.Trace, err error) {
+	if err := Prepare(ctx, bed, plan.Release, plan.Expectations); err != nil {
+		return trace.Trace{}, err
+	}
+	recorder, err := trace.NewRecorder(bed, plan.Release, plan.Install, plan.Upgrade)
+	if err != nil {
+		return trace.Trace{}, err
+	}
+	driver, err := engine.Open(ctx, bed, plan)
+	if err != nil {
+		return trace.Trace{}, err
+	}
+	defer func() { err = errors.Join(err, driver.Close(ctx)) }()
+	for _, step := range []struct {
+		name    trace.StepName
+		perform func() error
+	}{
+		{trace.Install, func() error { return driver.Install(ctx, plan.Install) }},
+		{trace.Upgrade, func() error { return driver.Upgrade(ctx, plan.Upgrade) }},
+		{trace.Delete, func() error { return driver.Delete(ctx) }},
+	} {
+		if recorded, err := recorder.Record(ctx, step.name, step.perform); err != nil || recorded.Stuck != "" {
+			return recorder.Trace, err
+		}
+	}
+	return recorder.Trace, nil
+}

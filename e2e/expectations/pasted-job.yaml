@@ -1,0 +1,3 @@
+# A pasted uid does harm only under server-side apply.
+syncOptions:
+- ServerSideApply=true

@@ -1,0 +1,49 @@
+package suite
+
+import (
+	"github.com/rehook/rehook/e2e/driver"
+	"github.com/rehook/rehook/e2e/programs"
+	"github.com/rehook/rehook/e2e/trace"
+)
+
+func init() {
+	for name, column := range map[string]func(driver.ArgoCD) Column{"alone": Alone, "rehook": WithRehook, "exact": Exact} {
+		Register(name, func(choices Choices) []Column {
+			var columns []Column
+			for _, version := range choices.ArgoCD {
+				columns = append(columns, column(driver.ArgoCD{Version: version, SyncOptions: choices.SyncOptions}))
+			}
+			return columns
+		})
+	}
+}
+
+// Alone is Argo CD with the manifests as they are.
+func Alone(engine driver.ArgoCD) Column {
+	return Column{Title: string(engine.Version) + " alone", Engine: engine}
+}
+
+// WithRehook is Argo CD behind rehook, which must leave the release unharmed.
+func WithRehook(engine driver.ArgoCD) Column {
+	return Column{
+		Title:     string(engine.Version) + " rehook",
+		Engine:    engine,
+		Rehook:    []string{"--argocd-version", engine.Version.Minor()},
+		Tolerates: func(d trace.Difference) bool { return !d.Kind.Harmful() || beyond(engine.Version, d) },
+	}
+}
+
+// Exact is Argo CD behind rehook --exact, which must do the same as Helm.
+func Exact(engine driver.ArgoCD) Column {
+	return Column{
+		Title:     string(engine.Version) + " exact",
+		Engine:    engine,
+		Rehook:    []string{"--argocd-version", engine.Version.Minor(), "--exact"},
+		Tolerates: func(d trace.Difference) bool { return beyond(engine.Version, d) },
+	}
+}
+
+// beyond reports whether no manifest could avoid the difference: PreDelete came with Argo CD 3.3.
+func beyond(version programs.ArgoCDVersion, d trace.Difference) bool {
+	return d.Kind == trace.Skipped && d.PreDelete && !version.AtLeast(3, 3)
+}

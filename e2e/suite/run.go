@@ -1,0 +1,212 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rehook/rehook/e2e/driver"
+	"github.com/rehook/rehook/e2e/rehook"
+	"github.com/rehook/rehook/e2e/testbed"
+	"github.com/rehook/rehook/e2e/trace"
+)
+
+// Reference is the column that every other is compared with.
+var Reference = Column{Title: driver.Helm{}.Name(), Engine: driver.Helm{}}
+
+// Suite is the settings of a run.
+type Suite struct {
+	Columns     []Column
+	Rehook      rehook.Binary
+	RehookFlags []string
+	// Parallel is how many releases run at once.
+	Parallel int
+	// Reuse takes the trace of an earlier run where the engine and the manifests are the same.
+	Reuse bool
+	// LogDir, if set, keeps each column's manifests and logs.
+	LogDir   string
+	Progress io.Writer
+}
+
+// task is a cell that has to be run.
+type task struct {
+	plan  driver.Plan
+	store stored
+	cell  *Cell
+}
+
+// Run takes every release through Helm and every column. It fails only if ctx ends; other failures are in the cells.
+func (s Suite) Run(ctx context.Context, inputs []Input) (Results, error) {
+	results := Results{Reference: Reference.Title}
+	for _, column := range s.Columns {
+		results.Columns = append(results.Columns, column.Title)
+	}
+	for _, input := range inputs {
+		objects := input.Release.Objects
+		served := len(input.Release.Served(objects))
+		results.Rows = append(results.Rows, Row{
+			Release: input.Release.Name, LeftOut: len(objects) - served, Empty: served == 0, Cells: make([]Cell, len(s.Columns)),
+		})
+	}
+
+	columns := append([]Column{Reference}, s.Columns...)
+	tasks := make([][]task, len(columns))
+	r := runner{Suite: s, slots: make(chan struct{}, s.Parallel)}
+	for i, input := range inputs {
+		row := &results.Rows[i]
+		for c, column := range columns {
+			cell := &row.Helm
+			if c > 0 {
+				cell = &row.Cells[c-1]
+			}
+			if row.Empty {
+				continue
+			}
+			if t, needed := s.prepare(ctx, column, input, cell); needed {
+				tasks[c] = append(tasks[c], t)
+				r.total++
+			}
+		}
+	}
+	r.logf("%d releases in %d columns: %d to run", len(inputs), len(columns), r.total)
+	for c, column := range columns {
+		for _, batch := range batches(tasks[c]) {
+			r.launch(ctx, column, batch)
+		}
+	}
+	r.beds.Wait()
+
+	for _, row := range results.Rows {
+		for c, column := range s.Columns {
+			if cell := &row.Cells[c]; cell.Error == "" {
+				cell.Differences = column.Judge(row.Release, row.Helm.Trace, cell.Trace, cell.Findings)
+			}
+		}
+	}
+	return results, context.Cause(ctx)
+}
+
+// prepare fills in what is known without a cluster, and reports whether the cell still has to be run.
+func (s Suite) prepare(ctx context.Context, column Column, input Input, cell *Cell) (task, bool) {
+	plan, result, err := column.Plan(ctx, s.Rehook, input, s.RehookFlags...)
+	cell.Findings, cell.Accepted = result.Findings, result.Accepted
+	t := task{plan: plan, cell: cell}
+	if err == nil {
+		t.store, err = storedTrace(column.Engine, plan)
+	}
+	if err == nil && s.LogDir != "" {
+		err = keepManifests(s.logDir(column), plan)
+	}
+	if err != nil {
+		cell.Error = err.Error()
+		return t, false
+	}
+	found := false
+	if s.Reuse {
+		cell.Trace, found = t.store.load()
+	}
+	return t, !found
+}
+
+func (s Suite) logDir(column Column) string {
+	if s.LogDir == "" {
+		return ""
+	}
+	return filepath.Join(s.LogDir, strings.ReplaceAll(column.Title, " ", "-"))
+}
+
+func keepManifests(dir string, plan driver.Plan) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, plan.Release.Name+".yaml"), []byte(plan.Install.String()), 0o644)
+}
+
+// batches groups tasks that can share a cluster. The largest releases come first, since they take longest.
+func batches(tasks []task) [][]task {
+	slices.SortStableFunc(tasks, func(a, b task) int { return len(b.plan.Install) - len(a.plan.Install) })
+	var groups [][]task
+	for _, t := range tasks {
+		i := slices.IndexFunc(groups, func(group []task) bool {
+			return !slices.ContainsFunc(group, func(other task) bool { return t.plan.Release.Clashes(other.plan.Release) })
+		})
+		if i < 0 {
+			groups, i = append(groups, nil), len(groups)
+		}
+		groups[i] = append(groups[i], t)
+	}
+	return groups
+}
+
+type runner struct {
+	Suite
+	slots chan struct{}
+	beds  sync.WaitGroup
+
+	mu          sync.Mutex
+	done, total int
+}
+
+// launch runs a batch on a test bed of its own, so that nothing is left over from another column.
+// It returns once the last release has started: the next test bed comes up while these finish.
+func (r *runner) launch(ctx context.Context, column Column, batch []task) {
+	if ctx.Err() != nil {
+		return
+	}
+	r.slots <- struct{}{}
+	r.logf("starting a test bed for %s", column.Title)
+	bed, failed := column.Engine.Start(ctx, testbed.Options{LogDir: r.logDir(column)})
+	<-r.slots
+	if failed != nil {
+		for _, t := range batch {
+			r.finish(column, t, 0, failed)
+		}
+		return
+	}
+	var releases sync.WaitGroup
+	for _, t := range batch {
+		r.slots <- struct{}{}
+		if ctx.Err() != nil {
+			<-r.slots
+			break
+		}
+		releases.Go(func() {
+			defer func() { <-r.slots }()
+			start := time.Now()
+			var err error
+			if t.cell.Trace, err = driver.Run(ctx, bed, column.Engine, t.plan); err == nil {
+				err = t.store.save(t.cell.Trace)
+			}
+			if ctx.Err() == nil {
+				r.finish(column, t, time.Since(start), err)
+			}
+		})
+	}
+	r.beds.Go(func() {
+		releases.Wait()
+		bed.Stop()
+	})
+}
+
+func (r *runner) finish(column Column, t task, took time.Duration, err error) {
+	outcome := "done"
+	if stuck := t.cell.Trace.Stuck(); err != nil {
+		t.cell.Error, outcome = err.Error(), "error: "+err.Error()
+	} else if stuck != nil {
+		outcome = fmt.Sprintf("%s at %s", trace.Stuck, stuck.Name)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.done++
+	r.logf("[%d/%d] %s, %s: %s (%s)", r.done, r.total, column.Title, t.plan.Release.Name, outcome, took.Round(time.Second))
+}
+
+func (s Suite) logf(format string, args ...any) {
+	_, _ = fmt.Fprintln(s.Progress, time.Now().Format(time.TimeOnly), fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,131 @@
+package testbed
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/restmapper"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/keyutil"
+
+	"github.com/rehook/rehook/e2e/kubelet"
+)
+
+const controllers = "job,ttl-after-finished,deployment,replicaset,statefulset,daemonset,disruption," +
+	"garbagecollector,namespace,serviceaccount,pvc-protection,clusterrole-aggregation"
+
+func (b *Bed) startControlPlane() error {
+	ports, err := FreePorts(3)
+	if err != nil {
+		return err
+	}
+	etcd, peer, port := "http://"+Address(ports[0]), "http://"+Address(ports[1]), ports[2]
+	if err := b.Serve("etcd", Environment{}, "etcd", "--data-dir="+filepath.Join(b.dataDir, "etcd"), "--unsafe-no-fsync",
+		"--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
+		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer,
+	); err != nil {
+		return err
+	}
+	if err := b.writeCredentials(port); err != nil {
+		return err
+	}
+	if err := b.AwaitListener("etcd", "tcp", Address(ports[0])); err != nil {
+		return err
+	}
+	if err := b.startAPIServer(etcd, port); err != nil {
+		return err
+	}
+	if err := b.Serve("kube-controller-manager", Environment{}, "kube-controller-manager",
+		"--kubeconfig="+b.Kubeconfig, "--controllers="+controllers, "--leader-elect=false", "--secure-port=0",
+		"--kube-api-qps=1000", "--kube-api-burst=2000",
+	); err != nil {
+		return err
+	}
+	b.Kubelet, err = kubelet.Start(b.life, kubelet.Cluster{
+		Client: b.Client, Host: Loopback, Port: port, CA: b.Config.CAData, Kubectl: b.Tools.Bin("kubectl"), Dir: b.Dir,
+	})
+	return err
+}
+
+func (b *Bed) startAPIServer(etcd, port string) error {
+	if err := b.Serve("kube-apiserver", Environment{}, "kube-apiserver",
+		"--etcd-servers="+etcd, "--etcd-compaction-interval=1m",
+		"--bind-address="+Loopback, "--secure-port="+port,
+		"--advertise-address="+Loopback, "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
+		"--tls-cert-file=serving.crt", "--tls-private-key-file=serving.key",
+		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
+		"--service-account-issuer=rehook-e2e", "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
+		// Nothing would answer a webhook, count a quota or lift a node's taints.
+		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ResourceQuota,TaintNodesByCondition",
+		"--enable-priority-and-fairness=false", "--max-requests-inflight=0", "--max-mutating-requests-inflight=0",
+		// Streamed lists need a newer etcd than some systems get.
+		"--feature-gates=WatchList=false",
+	); err != nil {
+		return err
+	}
+	if err := b.connect(); err != nil {
+		return err
+	}
+	if err := b.AwaitListener("kube-apiserver", "tcp", Address(port)); err != nil {
+		return err
+	}
+	return b.AwaitStart("kube-apiserver", func() error {
+		return b.Client.Discovery().RESTClient().Get().AbsPath("/readyz").Do(b.life).Error()
+	})
+}
+
+func (b *Bed) writeCredentials(port string) error {
+	certificate, key, err := cert.GenerateSelfSignedCertKey(Loopback, nil, nil)
+	if err != nil {
+		return err
+	}
+	accountsKey, err := keyutil.MakeEllipticPrivateKeyPEM()
+	if err != nil {
+		return err
+	}
+	token := rand.Text()
+	for name, content := range map[string][]byte{
+		"serving.crt":  certificate,
+		"serving.key":  key,
+		"accounts.key": accountsKey,
+		"tokens.csv":   []byte(token + ",admin,admin,system:masters\n"),
+	} {
+		if err := os.WriteFile(filepath.Join(b.Dir, name), content, 0o600); err != nil {
+			return err
+		}
+	}
+	b.Config = &rest.Config{
+		Host: "https://" + Address(port), BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
+		QPS: -1, WarningHandler: rest.NoWarnings{}, DisableCompression: true,
+	}
+	return b.writeKubeconfig(b.Kubeconfig, "default")
+}
+
+func (b *Bed) writeKubeconfig(path, namespace string) error {
+	return clientcmd.WriteToFile(api.Config{
+		Clusters:       map[string]*api.Cluster{"bed": {Server: b.Config.Host, CertificateAuthorityData: b.Config.CAData, DisableCompression: true}},
+		AuthInfos:      map[string]*api.AuthInfo{"bed": {Token: b.Config.BearerToken}},
+		Contexts:       map[string]*api.Context{"bed": {Cluster: "bed", AuthInfo: "bed", Namespace: namespace}},
+		CurrentContext: "bed",
+	}, path)
+}
+
+func (b *Bed) connect() (err error) {
+	if b.Client, err = kubernetes.NewForConfig(b.Config); err != nil {
+		return err
+	}
+	if b.Dynamic, err = dynamic.NewForConfig(b.Config); err != nil {
+		return err
+	}
+	b.mapper = restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(b.Client.Discovery()))
+	b.metadata, err = metadata.NewForConfig(b.Config)
+	return err
+}

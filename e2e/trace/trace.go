@@ -1,0 +1,88 @@
+// Package trace describes what an engine did with a release, and compares that with what Helm did.
+package trace
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/rehook/rehook/e2e/kubelet"
+	"github.com/rehook/rehook/e2e/manifest"
+)
+
+// StepName is a step of a release's life.
+type StepName string
+
+// The steps, in order.
+const (
+	Install StepName = "install"
+	Upgrade StepName = "upgrade"
+	Delete  StepName = "delete"
+)
+
+// Trace holds the steps up to and including the first that was stuck.
+type Trace struct {
+	Steps []Step `json:"steps"`
+}
+
+// Step is what happened in one step.
+type Step struct {
+	Name StepName `json:"name"`
+	// Stuck says why the step hung or failed.
+	Stuck string `json:"stuck,omitempty"`
+	Runs  []Run  `json:"runs,omitempty"`
+	// Objects are those of the release's that existed after the step.
+	Objects []Object `json:"objects,omitempty"`
+}
+
+// Run is one incarnation of a Job, with all its pods, or of a bare Pod.
+type Run struct {
+	// Workload names it as the chart does.
+	Workload manifest.ID `json:"workload"`
+	// Hook is false for an ordinary Job.
+	Hook bool `json:"hook,omitempty"`
+	// Probe is the revision that had been applied when it started.
+	Probe  string          `json:"probe,omitempty"`
+	Start  time.Time       `json:"start"`
+	End    time.Time       `json:"end"`
+	Rights []kubelet.Right `json:"rights,omitempty"`
+}
+
+// Object is a live object.
+type Object struct {
+	ID manifest.ID `json:"id"`
+	// Input names it as the chart does, which differs for a copy.
+	Input manifest.ID `json:"input"`
+	UID   types.UID   `json:"uid"`
+	// Ordinary is true if the chart holds it as something other than a hook.
+	Ordinary bool `json:"ordinary,omitempty"`
+}
+
+// Stuck returns the step that hung or failed, or nil.
+func (t Trace) Stuck() *Step {
+	for i := range t.Steps {
+		if t.Steps[i].Stuck != "" {
+			return &t.Steps[i]
+		}
+	}
+	return nil
+}
+
+func (s Step) object(id manifest.ID) (Object, bool) {
+	for _, object := range s.Objects {
+		if object.ID == id {
+			return object, true
+		}
+	}
+	return Object{}, false
+}
+
+func (s Step) runsOf(workload manifest.ID) []Run {
+	var runs []Run
+	for _, run := range s.Runs {
+		if run.Workload == workload {
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
