@@ -22,7 +22,7 @@ const (
 
 	// settleTime gathers a burst of changes into one nudge.
 	settleTime = 200 * time.Millisecond
-	nudgeEvery = 3 * time.Second
+	nudgeEvery = 4 * time.Second
 	askAfter   = testbed.Patience / 4
 	// answerWithin bounds the wait for a controller that has stopped working altogether.
 	answerWithin = 10 * time.Minute
@@ -117,8 +117,10 @@ func (w *waiter) read() error {
 
 // nudge spares the wait for the controller's own timers.
 func (w *waiter) nudge(ctx context.Context, progress *testbed.Progress) error {
+	// Argo CD 2 takes up a changed object at once by itself; 3.6 lets five seconds pass.
 	changed := progress.LastChange()
-	if time.Since(w.nudged) < nudgeEvery && (changed.Before(w.nudged) || time.Since(changed) < settleTime) {
+	news := w.bed.Options.ArgoCD.AtLeast(3, 0) && changed.After(w.nudged) && time.Since(changed) > settleTime
+	if !news && time.Since(w.nudged) < nudgeEvery {
 		return nil
 	}
 	w.nudged = time.Now()

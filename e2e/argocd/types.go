@@ -145,10 +145,10 @@ func (s *State) Describe() string {
 	if operation := s.Status.OperationState; s.DeletionTimestamp != nil {
 		lines = append(lines, "deletion waits for "+strings.Join(s.Finalizers, ", "))
 	} else {
-		lines = append(lines, fmt.Sprintf("sync %s: %s (%s, %s)", operation.Phase, operation.Message, s.Status.Sync.Status, s.Status.Health.Status))
+		lines = append(lines, fmt.Sprintf("sync %s: %s (%s, %s)", operation.Phase, firstLine(operation.Message), s.Status.Sync.Status, s.Status.Health.Status))
 		for _, r := range operation.SyncResult.Resources {
 			if r.Status == "SyncFailed" || r.HookType != "" && r.HookPhase != "Succeeded" {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s/%s is %s: %s", r.HookType, r.Kind, r.Name, r.HookPhase, r.Message)))
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s/%s is %s: %s", r.HookType, r.Kind, r.Name, r.HookPhase, firstLine(r.Message))))
 			}
 		}
 	}
@@ -156,4 +156,10 @@ func (s *State) Describe() string {
 		lines = append(lines, condition.Type+": "+condition.Message)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// firstLine drops the general advice that kubectl puts after an error.
+func firstLine(message string) string {
+	line, _, _ := strings.Cut(message, "\n")
+	return line
 }

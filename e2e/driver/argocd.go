@@ -31,7 +31,12 @@ func (a ArgoCD) Start(ctx context.Context, options testbed.Options) (*testbed.Be
 
 // Open implements [Engine].
 func (a ArgoCD) Open(ctx context.Context, bed *testbed.Bed, plan Plan) (Driver, error) {
-	return OpenArgoCD(ctx, bed, plan.Release.Name, slices.Concat(a.SyncOptions, plan.Expectations.SyncOptions)...)
+	// kubectl's schema check takes a third of the controller's time, and Helm runs without its own too.
+	options := slices.Concat(a.SyncOptions, plan.Expectations.SyncOptions)
+	if !slices.Contains(options, "Validate=true") {
+		options = append(options, "Validate=false")
+	}
+	return OpenArgoCD(ctx, bed, plan.Release.Name, options...)
 }
 
 // ArgoCDRelease is the [Driver] of [ArgoCD]. Its Application exists from Install or Create on.

@@ -89,7 +89,8 @@ func (b *Bed) startArgoCD() error {
 	if err := b.serveArgoCD("application-controller", "application-controller", Environment{},
 		"--repo-server="+b.argoCD.repoServer, "--repo-server-plaintext", "--repo-server-timeout-seconds=600",
 		"--redis="+redis, "--redis-compress=none", "--metrics-port=0", "--enable-k8s-event=none",
-		"--operation-processors=25", "--kubectl-parallelism-limit=50",
+		// Few status processors make the refreshes that a burst of changes asks for fall together.
+		"--status-processors=3", "--operation-processors=25", "--kubectl-parallelism-limit=50",
 	); err != nil {
 		return err
 	}

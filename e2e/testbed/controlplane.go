@@ -61,7 +61,7 @@ func (b *Bed) startAPIServer(etcd, port string) error {
 		"--bind-address="+Loopback, "--secure-port="+port,
 		"--advertise-address="+Loopback, "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
 		"--tls-cert-file=serving.crt", "--tls-private-key-file=serving.key",
-		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
+		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--allow-privileged",
 		"--service-account-issuer=rehook-e2e", "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
 		// Nothing would answer a webhook, count a quota or lift a node's taints.
 		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ResourceQuota,TaintNodesByCondition",
