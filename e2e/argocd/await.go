@@ -15,17 +15,13 @@ import (
 
 const (
 	refreshAnnotation = "argocd.argoproj.io/refresh"
-	// Any change to an Application makes the controller look at its sync or deletion again.
-	nudgeAnnotation = "e2e.rehook/nudge"
-	// requestAnnotation tells a refresh that is done from one that the cache has yet to show.
-	requestAnnotation = "e2e.rehook/refresh"
 
 	// settleTime gathers a burst of changes into one nudge.
 	settleTime = 200 * time.Millisecond
 	nudgeEvery = 4 * time.Second
 	askAfter   = testbed.Patience / 4
 	// answerWithin bounds the wait for a controller that has stopped working altogether.
-	answerWithin = 10 * time.Minute
+	answerWithin = 5 * time.Minute
 )
 
 // Await waits until the Application exists and meets the condition, and returns it.
@@ -66,9 +62,9 @@ func (a *Application) refresh(ctx context.Context, kind string) (*State, error) 
 
 func (a *Application) askForRefresh(ctx context.Context, kind string) (answered func(*State) bool, err error) {
 	request := rand.Text()
-	err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q, %q: %q}}}`, refreshAnnotation, kind, requestAnnotation, request))
+	err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q, %q: %q}}}`, refreshAnnotation, kind, testbed.RequestAnnotation, request))
 	return func(s *State) bool {
-		return s.Annotations[requestAnnotation] == request && s.Annotations[refreshAnnotation] == ""
+		return s.Annotations[testbed.RequestAnnotation] == request && s.Annotations[refreshAnnotation] == ""
 	}, err
 }
 
@@ -124,7 +120,7 @@ func (w *waiter) nudge(ctx context.Context, progress *testbed.Progress) error {
 		return nil
 	}
 	w.nudged = time.Now()
-	return w.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, nudgeAnnotation, rand.Text()))
+	return w.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, testbed.NudgeAnnotation, rand.Text()))
 }
 
 // confirmSilence lets idle time run out only after the controller has answered a refresh, which shows that it has looked.

@@ -16,6 +16,14 @@ import (
 // ArgoCDNamespace holds Argo CD's settings and every Application.
 const ArgoCDNamespace = "argocd"
 
+// The suite's own annotations on Applications, which the ApplicationSet controller is told to leave alone.
+const (
+	// NudgeAnnotation changes to make the controller look at a sync or a deletion again.
+	NudgeAnnotation = "e2e.rehook/nudge"
+	// RequestAnnotation tells a refresh that is done from one that a cache has yet to show.
+	RequestAnnotation = "e2e.rehook/refresh"
+)
+
 // ApplicationResource is the API resource of Applications.
 var ApplicationResource = schema.GroupVersionResource{Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"}
 
@@ -98,6 +106,7 @@ func (b *Bed) startArgoCD() error {
 		if err := b.serveArgoCD("applicationset-controller", "applicationset-controller", Environment{},
 			"--argocd-repo-server="+b.argoCD.repoServer, "--repo-server-plaintext",
 			"--metrics-addr=0", "--probe-addr=0", "--webhook-addr="+Address("0"),
+			"--preserved-annotations="+NudgeAnnotation+","+RequestAnnotation,
 		); err != nil {
 			return err
 		}
@@ -126,6 +135,11 @@ func (b *Bed) configureArgoCD() error {
 		return err
 	}
 	return b.AwaitStart("Argo CD's API", func() error {
+		if b.Options.ApplicationSets {
+			if _, err := b.Kubectl(b.life, "", "get", "applicationsets"); err != nil {
+				return err
+			}
+		}
 		_, err := b.Kubectl(b.life, argoCDSettings, "apply", "--server-side", "--validate=false", "-f", "-")
 		return err
 	})

@@ -1,0 +1,136 @@
+package scenarios
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rehook/rehook/e2e/argocd"
+	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/suite"
+	"github.com/rehook/rehook/e2e/testbed"
+)
+
+func eachApplyMode(t *testing.T, input suite.Input, scenario func(*testing.T, suite.Input)) {
+	t.Helper()
+	// Without this, the claim of install-only-state could not have been synced before rehook.
+	input.Expectations.ImmediateClaims = true
+	for mode, options := range map[string][]string{"client-side": nil, "server-side": {"ServerSideApply=true"}} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			input := input
+			input.Expectations.SyncOptions = options
+			scenario(t, input)
+		})
+	}
+}
+
+func adoptingManual(r *release) manual {
+	return manual{t: r.t, bed: r.bed, page: "adopting.md", dir: r.t.TempDir(), env: testbed.Environment{
+		Env: []string{"APP=" + r.Name, "NS=" + r.Name},
+	}}
+}
+
+func (m manual) write(name string, manifests manifest.Stream) {
+	m.t.Helper()
+	check(m.t, os.WriteFile(filepath.Join(m.dir, name), []byte(manifests.String()), 0o600))
+}
+
+func (m manual) read(name string) string {
+	m.t.Helper()
+	return string(must(os.ReadFile(filepath.Join(m.dir, name)))(m.t))
+}
+
+func TestAdoption(t *testing.T) {
+	eachCase(t, func(t *testing.T, bed *testbed.Bed, input suite.Input) {
+		eachApplyMode(t, input, func(t *testing.T, input suite.Input) {
+			r := newRelease(t, bed, input)
+			steps := adoptingManual(r)
+			hung := isStuck(t, r.Install(t.Context(), r.alone(1)))
+			data := heldData(r)
+			_, hasKey := data[r.id("Secret", keySecret)]
+			if hasKey {
+				r.replace("key: "+firstKey, "key: rerolled")
+			}
+
+			steps.run("pause")
+			if hung {
+				check(t, r.Terminate(t.Context()))
+			}
+			result := r.rehooked(2)
+			applySecretSettings(r, result)
+			check(t, r.Upgrade(t.Context(), result.Manifests))
+			steps.write("rehooked.yaml", result.Manifests)
+			if still := steps.run("verify"); still != "" {
+				t.Errorf("still marked as Helm hooks: %s", still)
+			}
+			check(t, r.AwaitHealthy(t.Context()))
+
+			// A second sync would delete whatever the first had left as a hook.
+			check(t, r.Upgrade(t.Context(), r.rehooked(3).Manifests))
+			check(t, r.AwaitHealthy(t.Context()))
+			if lost := lostData(r, data); len(lost) > 0 {
+				t.Errorf("lost %v", lost)
+			}
+			if hasKey && keyValue(r) != firstKey {
+				t.Errorf("the key became %q", keyValue(r))
+			}
+			check(t, r.Delete(t.Context()))
+		})
+	})
+}
+
+func TestBackingOut(t *testing.T) {
+	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
+		eachApplyMode(t, loadCase(t, "install-only-state"), func(t *testing.T, input suite.Input) {
+			r := newRelease(t, bed, input)
+			steps := adoptingManual(r)
+			result := r.rehooked(1)
+			check(t, r.Create(t.Context(), result.Manifests))
+			applySecretSettings(r, result)
+			check(t, r.Sync(t.Context()))
+			check(t, r.SelfHeal(t.Context()))
+			check(t, r.AwaitHealthy(t.Context()))
+			data := heldData(r)
+
+			steps.run("pause")
+			steps.write("rehooked.yaml", result.Manifests)
+			steps.run("list")
+			promoted := strings.Fields(steps.read("promoted.txt"))
+			if slices.Sort(promoted); !slices.Equal(promoted, []string{"PersistentVolumeClaim/shop-data", "Secret/" + keySecret}) {
+				t.Fatalf("listed %v as promoted", promoted)
+			}
+			steps.run("exclude")
+			r.replace("key: "+firstKey, "key: rerolled")
+			check(t, r.Repository.Commit(t.Context(), map[string]string{
+				"release.yaml": r.alone(2).String(), "kustomization.yaml": steps.read("kustomization.yaml"),
+			}))
+			check(t, r.Sync(t.Context()))
+			steps.run("release")
+			check(t, r.AwaitHealthy(t.Context()))
+
+			check(t, r.Sync(t.Context()))
+			check(t, r.Delete(t.Context()))
+			if lost := lostData(r, data); len(lost) > 0 {
+				t.Fatalf("lost %v", lost)
+			}
+			if got := keyValue(r); got != firstKey {
+				t.Errorf("the key became %q", got)
+			}
+		})
+	})
+}
+
+// The warning that the steps for backing out start with.
+func TestJustRemovingRehookLosesData(t *testing.T) {
+	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
+		r := newRelease(t, bed, loadCase(t, "install-only-state"))
+		check(t, r.Install(t.Context(), r.rehooked(1).Manifests))
+		data := heldData(r)
+		check(t, r.Push(t.Context(), r.alone(2)))
+		check(t, r.StartSync(t.Context()))
+		must(r.Await(t.Context(), func(*argocd.State) bool { return len(lostData(r, data)) == 2 }))(t)
+	})
+}

@@ -1,0 +1,35 @@
+package scenarios
+
+import (
+	"os"
+	"regexp"
+	"testing"
+
+	"github.com/rehook/rehook/e2e/checkout"
+	"github.com/rehook/rehook/e2e/child"
+	"github.com/rehook/rehook/e2e/testbed"
+)
+
+// manual runs the commands of a page under docs/, so that the page cannot go stale.
+type manual struct {
+	t    *testing.T
+	bed  *testbed.Bed
+	page string
+	// dir is where the commands run.
+	dir string
+	env testbed.Environment
+}
+
+// run executes the shell block that follows the comment <!-- step: NAME -->, and returns its output.
+func (m manual) run(step string) string {
+	t := m.t
+	t.Helper()
+	text := must(os.ReadFile(must(checkout.Path("docs", m.page))(t)))(t)
+	block := regexp.MustCompile("(?s)<!-- step: " + regexp.QuoteMeta(step) + " -->\\s*```sh\n(.*?)```").FindSubmatch(text)
+	if block == nil {
+		t.Fatalf("%s has no step %q", m.page, step)
+	}
+	cmd := m.bed.Command(t.Context(), m.env, "bash", "-e", "-o", "pipefail", "-c", string(block[1]))
+	cmd.Dir = m.dir
+	return must(child.Output(cmd))(t)
+}

@@ -1,0 +1,64 @@
+package testbed
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/rehook/rehook/e2e/kubelet"
+)
+
+// StuckError says that a step hung or failed, as opposed to the test bed itself failing.
+type StuckError struct {
+	Reason string
+}
+
+func (e *StuckError) Error() string { return e.Reason }
+
+// Stuck returns the error for a step that hung or failed, with what the namespace shows about the cause.
+func (b *Bed) Stuck(namespace, reason string) *StuckError {
+	lines := append([]string{strings.TrimSpace(reason)}, b.Kubelet.Pending(namespace)...)
+	lines = append(lines, b.refusedPods(namespace)...)
+	lines = append(lines, troubledRuns(b.Kubelet.Runs(namespace))...)
+	return &StuckError{Reason: strings.Join(lines, "\n")}
+}
+
+// troubledRuns describes the Jobs whose last pod did not succeed, and those that ran more often than a release has steps.
+func troubledRuns(runs []kubelet.Run) []string {
+	const steps = 3
+	byName := map[string][]kubelet.Run{}
+	for _, run := range runs {
+		byName[run.Workload.String()] = append(byName[run.Workload.String()], run)
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		pods := byName[name]
+		last, state := pods[len(pods)-1], "succeeded"
+		if last.End.IsZero() {
+			state = "is running"
+		} else if !last.Succeeded {
+			state = "failed"
+		}
+		if !last.Succeeded || len(pods) > steps {
+			lines = append(lines, strings.TrimSpace(fmt.Sprintf("pod %d of %s %s\n%s", len(pods), name, state, last.Output)))
+		}
+	}
+	return lines
+}
+
+// refusedPods says why controllers could not create pods, which is how a missing account shows.
+func (b *Bed) refusedPods(namespace string) []string {
+	events, err := b.Client.CoreV1().Events(namespace).List(b.life, metav1.ListOptions{FieldSelector: "reason=FailedCreate"})
+	if err != nil {
+		return nil
+	}
+	var lines []string
+	for _, event := range events.Items {
+		lines = append(lines, event.InvolvedObject.Kind+"/"+event.InvolvedObject.Name+": "+event.Message)
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
