@@ -1,0 +1,6 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// inspectCommands are the commands that read manifests and print a report.
+func inspectCommands() []*cobra.Command { return nil }

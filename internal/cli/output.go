@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rehook/rehook/internal/atomicfile"
+	"github.com/rehook/rehook/internal/config"
+	"github.com/rehook/rehook/internal/report"
+	"github.com/rehook/rehook/transform"
+)
+
+// transformAndWrite is the main job: findings on stderr, and manifests where the config says.
+func transformAndWrite(cmd *cobra.Command, c config.Config, inputs []transform.Input) error {
+	result, err := transform.Run(c.Options, inputs...)
+	if err != nil && !errors.Is(err, transform.ErrFindings) {
+		return err
+	}
+	if err := errors.Join(printFindings(cmd, c, result.Findings), err); err != nil {
+		return err
+	}
+	return writeManifests(cmd, c, result.Manifests)
+}
+
+func printFindings(cmd *cobra.Command, c config.Config, findings []transform.Finding) error {
+	if c.Quiet {
+		findings = slices.DeleteFunc(slices.Clone(findings), func(f transform.Finding) bool { return !f.Fails(c.Strict) })
+	}
+	if c.Findings == "json" {
+		return report.JSON(cmd.ErrOrStderr(), findings)
+	}
+	if err := report.Text(cmd.ErrOrStderr(), findings); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(findings, func(f transform.Finding) bool { return f.Fails(c.Strict) }); i >= 0 {
+		_, err := fmt.Fprintf(cmd.ErrOrStderr(), "Nothing was written. To go on despite this, use --accept %s.\n", findings[i].Rule)
+		return err
+	}
+	return nil
+}
+
+func writeManifests(cmd *cobra.Command, c config.Config, manifests []byte) error {
+	if c.Output != "" && c.Output != "-" {
+		return atomicfile.Write(c.Output, manifests)
+	}
+	if _, err := cmd.OutOrStdout().Write(manifests); err != nil {
+		return fmt.Errorf("writing the manifests: %w", err)
+	}
+	return nil
+}

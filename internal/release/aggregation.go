@@ -1,0 +1,80 @@
+package release
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rehook/rehook/internal/tree"
+)
+
+func (o *Object) aggregationSelectors() []*tree.Node {
+	if !o.Is(GroupRBAC, "ClusterRole") {
+		return nil
+	}
+	return tree.Items(o.Get("aggregationRule", "clusterRoleSelectors"))
+}
+
+// Aggregated returns the release's ClusterRoles from which a role takes its rules.
+func (r *Release) Aggregated(role *Object) []*Object {
+	selectors := role.aggregationSelectors()
+	if len(selectors) == 0 {
+		return nil
+	}
+	return r.Select(func(o *Object) bool {
+		return o != role && o.Is(GroupRBAC, "ClusterRole") && slices.ContainsFunc(selectors, func(selector *tree.Node) bool {
+			return Selects(selector, o.Get("metadata", "labels"))
+		})
+	})
+}
+
+// Selects reports whether a label selector matches a map of labels.
+func Selects(selector, labels *tree.Node) bool {
+	for key, value := range tree.Fields(selector, "matchLabels") {
+		if label := tree.Get(labels, key); label == nil || tree.Text(label) != tree.Text(value) {
+			return false
+		}
+	}
+	for _, expression := range tree.Items(selector, "matchExpressions") {
+		label := tree.Get(labels, tree.Text(expression, "key"))
+		listed := label != nil && slices.Contains(tree.Texts(expression, "values"), tree.Text(label))
+		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil, "DoesNotExist": label == nil}[tree.Text(expression, "operator")] {
+			return false
+		}
+	}
+	return true
+}
+
+// standAlone cuts a copied ClusterRole out of aggregation: it feeds no other
+// role, and spells out the rules that it took from roles that may be gone.
+func (r *Release) standAlone(role *Object) {
+	if parts := r.Aggregated(role); len(parts) > 0 {
+		rules := tree.List()
+		for _, part := range parts {
+			for _, rule := range tree.Items(part.Get("rules")) {
+				tree.Append(rules, tree.Detach(rule))
+			}
+		}
+		tree.Delete(role.Edit(), "aggregationRule")
+		tree.Set(role.Edit(), "rules", rules)
+	}
+	var feeding []string
+	for key := range tree.Fields(role.Get("metadata", "labels")) {
+		if strings.Contains(key, "aggregate-to") || r.aggregationLabels[key] {
+			feeding = append(feeding, key)
+		}
+	}
+	for _, key := range feeding {
+		tree.Delete(tree.Get(role.EditMetadata(), "labels"), key)
+	}
+}
+
+func (r *Release) noteAggregationLabels(role *Object) {
+	for _, selector := range role.aggregationSelectors() {
+		for key := range tree.Fields(selector, "matchLabels") {
+			r.aggregationLabels[key] = true
+		}
+		for _, expression := range tree.Items(selector, "matchExpressions") {
+			r.aggregationLabels[tree.Text(expression, "key")] = true
+		}
+	}
+}

@@ -1,0 +1,163 @@
+package release
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rehook/rehook/internal/tree"
+)
+
+// Remove takes an object out of the release.
+func (r *Release) Remove(o *Object) {
+	o.removed = true
+	o.Manifest.Remove()
+}
+
+// Add puts an object of rehook's own making at the end of the release.
+func (r *Release) Add(root *tree.Node) *Object {
+	o := newObject(r.stream.Append(root))
+	o.Steering.LeaveAlone = true
+	r.objects = append(r.objects, o)
+	r.register(o)
+	return o
+}
+
+// Copy adds a hook of the given events that is a copy of o, under a free name with the suffix.
+func (r *Release) Copy(o *Object, suffix string, events Events) *Object {
+	clone := &Object{
+		Key: o.Key, Manifest: o.Copy(), Origin: o.Origin, Helm: o.Helm, CopyOf: o,
+		Events: events, Policies: o.Policies, Steering: o.Steering.forCopy(),
+	}
+	clone.Helm.Declared = true
+	if clone.Helm.Events.Has(events) {
+		clone.Helm.Events &= events
+	} else {
+		clone.Helm.Events = events
+	}
+	clone.forgetHost()
+	clone.RemoveSyncOption("Delete=false")
+	clone.RemoveSyncOption("Prune=false")
+	clone.RemoveAnnotation(helmResourcePolicy)
+	clone.RemoveAnnotation(annotationLeaveAlone)
+	clone.RemoveArgoHook()
+	clone.RemoveWave()
+	if o.Is(GroupRBAC, "ClusterRole") {
+		r.standAlone(clone)
+	}
+	if o.IsPriorityClass() {
+		tree.Delete(clone.Edit(), "globalDefault")
+	}
+	clone.setName(r.FreeName(o.Key, suffix))
+	r.objects = append(r.objects, clone)
+	r.register(clone)
+	return clone
+}
+
+// ExistingCopy returns the copy of o that an earlier run made with this suffix, or nil.
+func (r *Release) ExistingCopy(o *Object, suffix string) *Object {
+	key := o.Key
+	key.Name = Shorten(o.Name, suffix, o.MaxNameLength())
+	for _, other := range r.Named(key) {
+		if other.CopyOf == nil && other.Origin.Name == key.Name && other.Annotation(AnnotationCopyOf) == o.Name {
+			return other
+		}
+	}
+	return nil
+}
+
+// Rename gives o a new name. References stay as they are, until they Follow.
+func (r *Release) Rename(o *Object, name string) {
+	r.byKey[o.Key] = slices.DeleteFunc(r.byKey[o.Key], func(other *Object) bool { return other == o })
+	o.forgetHost()
+	o.setName(name)
+	r.byKey[o.Key] = append(r.byKey[o.Key], o)
+}
+
+func (o *Object) setName(name string) {
+	if o.Name != "" && !o.HasAnnotation(AnnotationCopyOf) {
+		o.SetAnnotation(AnnotationCopyOf, o.Name)
+	}
+	metadata := o.EditMetadata()
+	if tree.Get(metadata, "name") == nil {
+		tree.RenameKey(metadata, "generateName", "name")
+	}
+	tree.Delete(metadata, "generateName")
+	tree.Set(metadata, "name", tree.String(name))
+	if o.IsJob() {
+		// The API server refuses a Job whose pods claim another's name.
+		o.Edit()
+		for _, key := range []string{"job-name", "batch.kubernetes.io/job-name"} {
+			if label := tree.Get(o.PodTemplate(), "metadata", "labels", key); tree.Text(label) == o.Name && label != nil {
+				tree.SetText(label, name)
+			}
+		}
+	}
+	o.Name = name
+}
+
+// forgetHost drops kustomize's bookkeeping, by which it would take a copy for its original.
+func (o *Object) forgetHost() {
+	var keys []string
+	for key := range tree.Fields(o.annotations()) {
+		if strings.HasPrefix(key, "internal.config.kubernetes.io/") || slices.Contains([]string{
+			"config.kubernetes.io/index", "config.kubernetes.io/path", "config.k8s.io/id", "kustomize.config.k8s.io/id",
+		}, key) {
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range keys {
+		o.RemoveAnnotation(key)
+	}
+}
+
+// Follow points the user's references at the new names. A role's resourceNames
+// gain the new name and keep the old, which a script may still ask for.
+func (r *Release) Follow(user *Object, names map[Key]string) {
+	changed := false
+	for _, ref := range user.refs {
+		name, renamed := names[ref.Target]
+		if !renamed || ref.name == nil && ref.list == nil {
+			continue
+		}
+		user.Edit()
+		changed = true
+		if ref.name != nil {
+			tree.SetText(ref.name, ref.prefix+name)
+		} else if !slices.Contains(tree.Texts(ref.list), name) {
+			tree.Append(ref.list, tree.String(name))
+		}
+	}
+	if changed {
+		r.Refresh(user)
+	}
+}
+
+// FreeName returns the key's name with the suffix, valid for its kind and not yet taken.
+// These names live on in clusters, so they must never change between releases.
+func (r *Release) FreeName(key Key, suffix string) string {
+	name, first := key.Name, key
+	first.Name = Shorten(name, suffix, key.MaxNameLength())
+	for key = first; len(r.byKey[key]) > 0; {
+		r.serials[first]++
+		key.Name = Shorten(name, suffix+"-"+strconv.Itoa(r.serials[first]+1), key.MaxNameLength())
+	}
+	return key.Name
+}
+
+// Shorten joins name and suffix. If that is too long, a hash replaces the end of the name.
+func Shorten(name, suffix string, limit int) string {
+	if len(name)+len(suffix) <= limit {
+		return name + suffix
+	}
+	hash := "-" + Hash([]byte(name))
+	return strings.TrimRight(strings.ToValidUTF8(name[:limit-len(suffix)-len(hash)], ""), "-.") + hash + suffix
+}
+
+// Hash returns eight characters that stand for data in a name.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:4])
+}

@@ -1,0 +1,116 @@
+package release
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/rehook/rehook/internal/stream"
+	"github.com/rehook/rehook/internal/tree"
+)
+
+// Key is an object's identity in a cluster.
+type Key struct {
+	Group, Kind string
+	Namespace   string // the release's own where the manifest has none; empty for cluster-scoped kinds
+	Name        string
+}
+
+// Origin is an object as the input names it.
+type Origin struct {
+	APIVersion, Kind, Namespace, Name, GenerateName string
+}
+
+// Object is a manifest with its part in the release. Helm says what the chart
+// declared; the fields after it are the plan, which rules change.
+type Object struct {
+	Key
+	*stream.Manifest
+	Origin Origin
+	Helm   HelmHook
+
+	Tracked  bool     // the engine applies, diffs and prunes it
+	Events   Events   // when it is created as a hook; a promoted object keeps them, for its order
+	Policies Policies // when it is deleted as a hook
+	Keep     bool     // it outlives the release
+	Pinned   bool     // its phase and wave are not rehook's to choose
+	Inert    bool     // the engine never applies it
+	Steering Steering
+	CopyOf   *Object
+
+	refs    []Ref
+	removed bool
+}
+
+// IsHook reports whether the engine will run the object as a hook.
+func (o *Object) IsHook() bool { return !o.Tracked && !o.Inert }
+
+// IsPromoted reports whether a hook has been made a tracked object.
+func (o *Object) IsPromoted() bool { return o.Tracked && o.Events.Has(Sync) }
+
+// IsOrdinary reports whether the object is tracked and has no place among the hooks.
+func (o *Object) IsOrdinary() bool { return o.Tracked && !o.Events.Has(Sync) }
+
+// RunsAt reports whether the object is a hook of any of the events.
+func (o *Object) RunsAt(events Events) bool { return o.IsHook() && o.Events.Has(events) }
+
+// IsLeftInPlace reports whether a hook is still there after its event has succeeded.
+func (o *Object) IsLeftInPlace() bool { return !o.Policies.Has(Succeeded) || o.IsCRD() }
+
+// Removed reports whether a rule has taken the object out.
+func (o *Object) Removed() bool { return o.removed }
+
+func (o *Object) String() string {
+	return o.Kind + "/" + cmp.Or(o.Origin.Name, o.Origin.GenerateName)
+}
+
+// Label returns a label's value.
+func (o *Object) Label(key string) string { return tree.Text(o.Get("metadata", "labels", key)) }
+
+// Annotation returns an annotation's value.
+func (o *Object) Annotation(key string) string { return tree.Text(o.annotations(), key) }
+
+// HasAnnotation reports whether the annotation is there, even if empty.
+func (o *Object) HasAnnotation(key string) bool { return tree.Get(o.annotations(), key) != nil }
+
+// SetAnnotation writes an annotation.
+func (o *Object) SetAnnotation(key, value string) {
+	if !o.HasAnnotation(key) || o.Annotation(key) != value {
+		tree.Set(tree.Ensure(o.EditMetadata(), "annotations"), key, tree.String(value))
+	}
+}
+
+// RemoveAnnotation removes an annotation, and with the last one their map.
+func (o *Object) RemoveAnnotation(key string) {
+	if !o.HasAnnotation(key) {
+		return
+	}
+	metadata := o.EditMetadata()
+	tree.Delete(o.annotations(), key)
+	if len(o.annotations().Content) == 0 {
+		tree.Delete(metadata, "annotations")
+	}
+}
+
+func (o *Object) annotations() *tree.Node { return o.Get("metadata", "annotations") }
+
+func newObject(m *stream.Manifest) *Object {
+	o := &Object{Manifest: m, Origin: Origin{
+		APIVersion: tree.Text(m.Get("apiVersion")),
+		Kind:       tree.Text(m.Get("kind")),
+		Namespace:  tree.Text(m.Get("metadata", "namespace")),
+		Name:       tree.Text(m.Get("metadata", "name")),
+
+		GenerateName: tree.Text(m.Get("metadata", "generateName")),
+	}}
+	o.Key = Key{Kind: o.Origin.Kind, Namespace: o.Origin.Namespace, Name: o.Origin.Name}
+	if group, _, versioned := strings.Cut(o.Origin.APIVersion, "/"); versioned {
+		o.Group = group
+	}
+	if isClusterKind(o.Group, o.Kind) {
+		o.Namespace = ""
+	}
+	o.Helm = readHelmHook(o.annotations())
+	o.Tracked, o.Events, o.Policies = !o.Helm.Declared, o.Helm.Events, o.Helm.Policies
+	o.Keep = o.HasSyncOption("Delete=false") || o.Tracked && (o.HasKeepPolicy() || o.IsCRD())
+	return o
+}

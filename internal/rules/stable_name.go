@@ -1,0 +1,28 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/rehook/rehook/internal/release"
+)
+
+// StableName names the hooks that have only generateName.
+var StableName = &Rule{
+	ID:     "stable-name",
+	Action: "Gives a hook with `generateName` a name that is the same at every render.",
+	Reason: "kustomize, `kubectl apply` and Argo CD's delete hooks refuse an object with no name, and generated names pile up.",
+	Remedy: "Nothing. Each run now replaces the one before.",
+	Run: func(p *Pass) error {
+		for _, o := range p.editable(func(o *object) bool { return o.IsHook() && o.Name == "" }) {
+			key := o.Key
+			key.Name = strings.TrimRight(o.Origin.GenerateName, "-.")
+			// The instance label keeps two releases in one namespace apart.
+			suffix := "-" + release.Hash([]byte(o.Origin.GenerateName+"\x00"+o.Label(instanceLabel)))
+			p.note(o, "Has a stable name in place of generateName.")
+			p.Rename(o, p.FreeName(key, suffix))
+		}
+		return nil
+	},
+}
+
+const instanceLabel = "app.kubernetes.io/instance"

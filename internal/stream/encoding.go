@@ -1,0 +1,67 @@
+package stream
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+var byteOrderMark = []byte("\ufeff")
+
+// decode returns the data as UTF-8 with no byte order mark.
+func decode(data []byte) ([]byte, error) {
+	if bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}) || bytes.HasPrefix(data, []byte{0, 0, 0xfe, 0xff}) {
+		return nil, errors.New("the text is UTF-32; save it as UTF-8")
+	}
+	if order, ok := utf16Order(data); ok {
+		if len(data)%2 != 0 {
+			return nil, errors.New("the text is UTF-16 but ends in the middle of a character")
+		}
+		var err error
+		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
+			return nil, fmt.Errorf("reading UTF-16: %w", err)
+		}
+	}
+	data = bytes.TrimPrefix(data, byteOrderMark)
+	if !utf8.Valid(data) {
+		return nil, fmt.Errorf("line %d is not UTF-8 or UTF-16; save the file as UTF-8", firstInvalidLine(data))
+	}
+	if bytes.IndexByte(data, '\n') < 0 {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
+	return data, nil
+}
+
+// utf16Order recognises UTF-16 by its mark, or by the zero byte of a first ASCII character.
+func utf16Order(data []byte) (unicode.Endianness, bool) {
+	switch {
+	case len(data) < 2:
+	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
+		return unicode.LittleEndian, true
+	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
+		return unicode.BigEndian, true
+	}
+	return unicode.LittleEndian, false
+}
+
+func firstInvalidLine(data []byte) int {
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) {
+			break
+		}
+	}
+	return number
+}
+
+// Decode returns a text file as UTF-8, whichever way an editor saved it.
+func Decode(input Input) ([]byte, error) {
+	text, err := decode(input.Data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", input.Name, err)
+	}
+	return text, nil
+}

@@ -1,0 +1,117 @@
+package stream
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/rehook/rehook/internal/tree"
+)
+
+// resolver rewrites a tree into what Helm reads: aliases and merge keys are
+// spelled out, and of two equal keys the later one wins. An edit to one place
+// then never reaches another.
+type resolver struct {
+	stream *Stream
+	place  Place
+	open   map[*tree.Node]bool // anchored nodes that are being resolved
+}
+
+func (s *Stream) resolve(doc *document, root *tree.Node) (*tree.Node, error) {
+	r := resolver{stream: s, place: doc.place, open: map[*tree.Node]bool{}}
+	return r.node(root, 0)
+}
+
+func (r resolver) node(n *tree.Node, depth int) (*tree.Node, error) {
+	if depth > maxNesting {
+		return nil, nestedTooDeeply(r.place.at(n.Line))
+	}
+	if n.Kind == yaml.AliasNode {
+		return r.alias(n, depth)
+	}
+	if n.Anchor != "" {
+		n.Anchor, r.open[n] = "", true
+		defer delete(r.open, n)
+	}
+	for i, child := range n.Content {
+		resolved, err := r.node(child, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		n.Content[i] = resolved
+	}
+	if tree.IsMap(n) {
+		return n, r.mapping(n)
+	}
+	return n, nil
+}
+
+func (r resolver) alias(n *tree.Node, depth int) (*tree.Node, error) {
+	if r.open[n.Alias] {
+		return nil, r.place.at(n.Line).Errorf("an anchor contains itself")
+	}
+	tree.Walk(n.Alias, func(*tree.Node) { r.stream.aliased++ })
+	if r.stream.aliased > maxAliasedNodes {
+		return nil, r.place.at(n.Line).Errorf("aliases expand to more than the limit of %d nodes", maxAliasedNodes)
+	}
+	value := tree.Detach(n.Alias)
+	value.Line, value.Column, value.HeadComment = n.Line, n.Column, n.HeadComment
+	if value.Kind == yaml.ScalarNode {
+		value.LineComment = n.LineComment
+	}
+	return r.node(value, depth)
+}
+
+func (r resolver) mapping(m *tree.Node) error {
+	if isPlainMapping(m) {
+		return nil
+	}
+	pairs := m.Content
+	m.Content = nil
+	position := map[string]int{}
+	put := func(key, value *tree.Node) {
+		if i, seen := position[key.Value]; seen && key.Kind == yaml.ScalarNode {
+			m.Content[i+1] = value
+			return
+		}
+		position[key.Value] = len(m.Content)
+		m.Content = append(m.Content, key, value)
+	}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		key, value := pairs[i], pairs[i+1]
+		if key.Tag != yaml.MergeTag {
+			put(key, value)
+			continue
+		}
+		sources := []*tree.Node{value}
+		if tree.IsList(value) {
+			sources = value.Content
+		}
+		// As in Helm's parser, a merge overwrites the keys before it, and its first source wins.
+		for j := len(sources) - 1; j >= 0; j-- {
+			if !tree.IsMap(sources[j]) {
+				return r.place.at(key.Line).Errorf("a merge key needs a map or a list of maps")
+			}
+			for k := 0; k+1 < len(sources[j].Content); k += 2 {
+				put(sources[j].Content[k], sources[j].Content[k+1])
+			}
+		}
+	}
+	return nil
+}
+
+// isPlainMapping spares small mappings, which are nearly all, the cost of an index.
+func isPlainMapping(m *tree.Node) bool {
+	if len(m.Content) > 32 {
+		return false
+	}
+	for i := 0; i < len(m.Content); i += 2 {
+		if m.Content[i].Tag == yaml.MergeTag {
+			return false
+		}
+		for j := 0; j < i; j += 2 {
+			if m.Content[j].Value == m.Content[i].Value {
+				return false
+			}
+		}
+	}
+	return true
+}

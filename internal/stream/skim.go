@@ -1,0 +1,144 @@
+package stream
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/rehook/rehook/internal/tree"
+)
+
+// Smaller documents cost little, and parsing them reports their syntax errors.
+const skimFromBytes = 4 << 10
+
+// unreadTag marks a top-level value that has not been parsed.
+const unreadTag = "!rehook/unread"
+
+var plainKey = regexp.MustCompile(`^([a-z][A-Za-z0-9]*):(?:[ \r\n]|$)`)
+
+// section is a top-level key with its value.
+type section struct {
+	key        string
+	line       int
+	start, end int
+}
+
+func isHeadKey(key string) bool { return key == "apiVersion" || key == "kind" || key == "metadata" }
+
+// skim parses only apiVersion, kind and metadata, and returns nil where it
+// cannot be sure that a full parse would agree.
+//
+// A line inside a quoted scalar can look like a top-level key. If it imitates
+// one of the three, it repeats the real one and skim gives up; if it cuts one
+// of them short, that no longer parses.
+func skim(text []byte) *tree.Node {
+	sections := topLevelSections(text)
+	if sections == nil || hasUnusualLineBreak(text) || mayHaveAnchor(text) || mayNestTooDeeply(text) {
+		return nil
+	}
+	var skeleton []byte
+	for _, s := range sections {
+		if isHeadKey(s.key) {
+			skeleton = append(skeleton, text[s.start:s.end]...)
+		} else {
+			skeleton = append(skeleton, s.key+": "+unreadTag+"\n"...)
+		}
+	}
+	root, err := new(Stream).parse(&document{}, skeleton)
+	if err != nil || !tree.IsMap(root) || len(root.Content) != 2*len(sections) {
+		return nil
+	}
+	for i, s := range sections {
+		shift := s.line - root.Content[2*i].Line
+		for _, n := range root.Content[2*i : 2*i+2] {
+			tree.Walk(n, func(n *tree.Node) { n.Line += shift })
+		}
+	}
+	root.Line = sections[0].line
+	if validate(Place{}, root) != nil || !tree.IsMap(tree.Get(root, "metadata")) {
+		return nil
+	}
+	return root
+}
+
+func topLevelSections(text []byte) []section {
+	var sections []section
+	offset, number := 0, 0
+	for line := range bytes.Lines(text) {
+		number++
+		at := offset
+		offset += len(line)
+		inValue := len(sections) > 0 && (line[0] == ' ' || bytes.HasPrefix(line, []byte("- ")))
+		switch {
+		case inValue && len(line) > maxNesting && indentation(line, " -?:") > maxNesting/2:
+			return nil
+		case inValue, isBlankOrComment(line), number == 1 && isMarker(line, "---") && isBlankOrComment(line[3:]):
+			continue
+		}
+		match := plainKey.FindSubmatch(line)
+		if match == nil || len(sections) > 32 {
+			return nil
+		}
+		key := string(match[1])
+		if key == "items" || slices.ContainsFunc(sections, func(s section) bool { return s.key == key }) {
+			return nil
+		}
+		if len(sections) > 0 {
+			sections[len(sections)-1].end = at
+		}
+		sections = append(sections, section{key: key, line: number, start: at, end: len(text)})
+	}
+	return sections
+}
+
+func indentation(line []byte, characters string) int {
+	return len(line) - len(bytes.TrimLeft(line, characters))
+}
+
+// hasUnusualLineBreak finds the breaks that YAML counts besides LF and CRLF.
+func hasUnusualLineBreak(text []byte) bool {
+	if returns := bytes.Count(text, []byte("\r")); returns > 0 && returns != bytes.Count(text, []byte("\r\n")) {
+		return true
+	}
+	return bytes.ContainsRune(text, '\u0085') || bytes.ContainsRune(text, '\u2028') || bytes.ContainsRune(text, '\u2029')
+}
+
+// mayHaveAnchor looks for & before a name and after an indicator, unlike "a && b" or "R&D".
+func mayHaveAnchor(text []byte) bool {
+	for offset := 0; ; offset++ {
+		i := bytes.IndexByte(text[offset:], '&')
+		if i < 0 || offset+i+1 == len(text) {
+			return false
+		}
+		offset += i
+		before := bytes.TrimRight(text[:offset], " \t")
+		if next := text[offset+1]; next != ' ' && next != '&' && next != '\n' &&
+			(len(before) == 0 || bytes.IndexByte([]byte(":-?[{,\n"), before[len(before)-1]) >= 0) {
+			return true
+		}
+	}
+}
+
+// mayNestTooDeeply counts open brackets, whether or not they are in scalars.
+func mayNestTooDeeply(text []byte) bool {
+	for _, pair := range []string{"[]", "{}"} {
+		depth := 0
+		for rest := text; ; {
+			i := bytes.IndexByte(rest, pair[0])
+			if i < 0 {
+				break
+			}
+			if depth = max(depth-bytes.Count(rest[:i], []byte{pair[1]}), 0) + 1; depth > maxNesting/4 {
+				return true
+			}
+			rest = rest[i+1:]
+		}
+	}
+	return false
+}
+
+func isUnread(n *tree.Node) bool { return n != nil && n.Kind == yaml.ScalarNode && n.Tag == unreadTag }
+
+func isSkimmed(root *tree.Node) bool { return slices.ContainsFunc(root.Content, isUnread) }

@@ -1,0 +1,167 @@
+package stream
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+)
+
+const sourceComment = "# Source: "
+
+// split cuts a file at its document markers. YAML forbids those at the start
+// of a line anywhere else, even inside scalars, so no parsing is needed.
+func (s *Stream) split(file string, text []byte) ([]*document, error) {
+	if values := jsonValues(text); values != nil {
+		return s.splitJSON(file, text, values)
+	}
+	var documents []*document
+	place := Place{File: file, Line: 1}
+	start, offset, number := 0, 0, 0
+	inPreamble, afterDirective := true, false
+
+	cut := func(end, next, nextLine int) error {
+		if next > start {
+			documents = append(documents, &document{place: place, text: text[start:end], trailer: text[end:next]})
+			if err := s.countDocument(place); err != nil {
+				return err
+			}
+		}
+		// A file under crds/ holds several documents below one source comment.
+		start, place.Line, inPreamble, afterDirective = next, nextLine, true, false
+		return nil
+	}
+
+	for line := range bytes.Lines(text) {
+		number++
+		at := offset
+		offset += len(line)
+		var err error
+		switch {
+		case line[0] == ' ' && !inPreamble:
+		case bytes.HasPrefix(line, byteOrderMark) && isMarker(line[len(byteOrderMark):], "---"):
+			err = cut(at, at, number)
+			start += len(byteOrderMark)
+		case isMarker(line, "---"):
+			if !afterDirective {
+				err = cut(at, at, number)
+			}
+			inPreamble, afterDirective = isBlankOrComment(line[3:]), false
+			place.Template = templateOr(place.Template, bytes.TrimLeft(line[3:], " \t"))
+		case isMarker(line, "..."):
+			if !isBlankOrComment(line[3:]) {
+				return nil, place.at(number - place.Line + 1).Errorf("text follows the end marker ...")
+			}
+			err = cut(at, offset, number+1)
+		case !inPreamble:
+		case line[0] == '%':
+			afterDirective = true
+		case isBlankOrComment(line):
+			place.Template = templateOr(place.Template, line)
+		default:
+			inPreamble = false
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := cut(offset, offset, number); err != nil {
+		return nil, err
+	}
+	for i, doc := range documents {
+		doc.text = bytes.TrimPrefix(doc.text, byteOrderMark)
+		if i == 0 {
+			doc.text = commentOutPullReport(doc.text)
+		}
+	}
+	return documents, nil
+}
+
+func templateOr(current string, line []byte) string {
+	if name, ok := bytes.CutPrefix(line, []byte(sourceComment)); ok {
+		return string(bytes.TrimSpace(name))
+	}
+	return current
+}
+
+func isMarker(line []byte, marker string) bool {
+	rest, ok := bytes.CutPrefix(line, []byte(marker))
+	return ok && (len(rest) == 0 || rest[0] == '\n' || rest[0] == '\r' || rest[0] == ' ' || rest[0] == '\t')
+}
+
+func isBlankOrComment(line []byte) bool {
+	line = bytes.TrimLeft(line, " \t\r\n")
+	return len(line) == 0 || line[0] == '#'
+}
+
+func hasDirective(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if !isBlankOrComment(line) {
+			return line[0] == '%'
+		}
+	}
+	return false
+}
+
+var pullReport = regexp.MustCompile(`^(?:(?:Pulled|Digest): \S+[ \t]*(?:\r?\n|$))+`)
+
+// commentOutPullReport disarms the lines that Helm prints to stdout before an OCI chart.
+func commentOutPullReport(text []byte) []byte {
+	report := pullReport.Find(text)
+	if report == nil {
+		return text
+	}
+	var out []byte
+	for line := range bytes.Lines(report) {
+		out = append(append(out, "# "...), line...)
+	}
+	return append(out, text[len(report):]...)
+}
+
+// jsonValues returns where each value ends if the text is a sequence of JSON
+// objects or arrays, as jq prints them.
+func jsonValues(text []byte) []int {
+	var ends []int
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	for end := 0; len(ends) <= maxDocuments; end = ends[len(ends)-1] {
+		rest := bytes.TrimLeft(text[end:], " \t\r\n")
+		if len(rest) == 0 {
+			break
+		}
+		if rest[0] != '{' && rest[0] != '[' || decoder.Decode(&json.RawMessage{}) != nil {
+			return nil
+		}
+		ends = append(ends, int(decoder.InputOffset()))
+	}
+	return ends
+}
+
+func (s *Stream) splitJSON(file string, text []byte, ends []int) ([]*document, error) {
+	var documents []*document
+	place, start := Place{File: file, Line: 1}, 0
+	for _, end := range ends {
+		end = len(text) - len(bytes.TrimLeft(text[end:], " \t\r\n"))
+		if err := s.countDocument(place); err != nil {
+			return nil, err
+		}
+		documents = append(documents, &document{place: place, text: asYAML(text[start:end])})
+		place.Line += bytes.Count(text[start:end], []byte("\n"))
+		start = end
+	}
+	return documents, nil
+}
+
+var jsonOnlyEscape = regexp.MustCompile(`\\\\|\\/|(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})`)
+
+// asYAML spells out the JSON escapes that Kubernetes' YAML readers refuse.
+func asYAML(value []byte) []byte {
+	if bytes.IndexByte(value, '\\') < 0 {
+		return value
+	}
+	return jsonOnlyEscape.ReplaceAllFunc(value, func(escape []byte) []byte {
+		var character string
+		if escape[1] == '\\' || json.Unmarshal([]byte(`"`+string(escape)+`"`), &character) != nil {
+			return escape
+		}
+		return []byte(character)
+	})
+}

@@ -1,0 +1,202 @@
+// Package stream turns files into manifests and back. It keeps each document's
+// text, so that what nobody edits comes out byte for byte, and it parses the
+// body of a large document only when someone asks for it.
+package stream
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/rehook/rehook/internal/tree"
+)
+
+// Input is one file, or standard input.
+type Input struct {
+	Name string
+	Data []byte
+}
+
+// Mode says how much of the input is parsed.
+type Mode bool
+
+// Both modes give the same result on valid input.
+const (
+	ParseOnDemand Mode = false
+	ParseAll      Mode = true
+)
+
+// Stream is a sequence of documents.
+type Stream struct {
+	documents []*document
+	aliased   int // nodes made by expanding aliases so far
+	count     int // documents and list items so far
+	mode      Mode
+	err       error
+}
+
+// document is the text between two separators.
+type document struct {
+	place     Place
+	text      []byte // from its --- line, if it has one
+	trailer   []byte // its ... line
+	manifests []*Manifest
+	isList    bool
+	rewrite   bool // the text is no manifest that an engine would read
+}
+
+// Read splits and parses the inputs.
+func Read(mode Mode, inputs ...Input) (*Stream, error) {
+	s := &Stream{mode: mode}
+	size := 0
+	for _, input := range inputs {
+		if size += len(input.Data); size > MaxInputBytes {
+			return nil, InputTooLarge(input.Name)
+		}
+		text, err := decode(input.Data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input.Name, err)
+		}
+		documents, err := s.split(input.Name, text)
+		if err != nil {
+			return nil, err
+		}
+		s.documents = append(s.documents, documents...)
+	}
+	for _, doc := range s.documents {
+		if err := s.open(doc); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// FromNodes makes a stream of copies of objects that are already parsed.
+func FromNodes(name string, nodes []*tree.Node) (*Stream, error) {
+	s := &Stream{mode: ParseAll}
+	for _, node := range nodes {
+		doc := &document{place: Place{File: name, Line: 1}, isList: true, rewrite: true}
+		root, err := s.resolve(doc, tree.Clone(node))
+		if err != nil {
+			return nil, err
+		}
+		if err := s.collect(doc, root); err != nil {
+			return nil, err
+		}
+		s.documents = append(s.documents, doc)
+	}
+	return s, nil
+}
+
+// Manifests returns the objects that have not been removed, in order.
+func (s *Stream) Manifests() []*Manifest {
+	var all []*Manifest
+	for _, doc := range s.documents {
+		all = appendLive(all, doc.manifests)
+	}
+	return all
+}
+
+func appendLive(all, manifests []*Manifest) []*Manifest {
+	for _, m := range manifests {
+		if !m.removed {
+			all = append(all, m)
+		}
+		all = appendLive(all, m.copies)
+	}
+	return all
+}
+
+// Append adds a new object at the end.
+func (s *Stream) Append(root *tree.Node) *Manifest {
+	doc := &document{isList: true, rewrite: true}
+	m := &Manifest{stream: s, doc: doc, root: root}
+	doc.manifests = []*Manifest{m}
+	s.documents = append(s.documents, doc)
+	return m
+}
+
+// Err returns the first error met while parsing a body on demand.
+func (s *Stream) Err() error { return s.err }
+
+// Pieces returns the stream's text, as slices to write one after the other.
+// Unchanged documents share the input's memory.
+func (s *Stream) Pieces() ([][]byte, error) {
+	var out joiner
+	for _, doc := range s.documents {
+		if !doc.changed() {
+			out.add(doc.text, doc.trailer)
+		} else if err := out.addManifests(appendLive(nil, doc.manifests)); err != nil {
+			return nil, err
+		}
+	}
+	return out.pieces, s.err
+}
+
+// Join returns the text of the given manifests as one stream.
+func Join(manifests []*Manifest) ([]byte, error) {
+	var out joiner
+	err := out.addManifests(manifests)
+	return bytes.Join(out.pieces, nil), err
+}
+
+func (d *document) changed() bool {
+	for _, m := range d.manifests {
+		if m.removed || len(m.copies) > 0 || m.Changed() {
+			return true
+		}
+	}
+	return d.rewrite
+}
+
+// joiner puts separators between documents that lack them.
+type joiner struct {
+	pieces    [][]byte
+	documents int
+}
+
+func (j *joiner) addManifests(manifests []*Manifest) error {
+	for _, m := range manifests {
+		text, err := m.Text()
+		if err != nil {
+			return err
+		}
+		j.add(text, nil)
+	}
+	return nil
+}
+
+func (j *joiner) add(text, trailer []byte) {
+	if len(text)+len(trailer) == 0 {
+		return
+	}
+	separator := []byte("---" + lineEnd(text))
+	if j.documents > 0 {
+		// Readers take a stream that starts with a brace for JSON, which has no separators.
+		if j.documents == 1 && bytes.HasPrefix(bytes.TrimSpace(j.pieces[0]), []byte("{")) {
+			j.pieces = append([][]byte{separator}, j.pieces...)
+		}
+		last := j.pieces[len(j.pieces)-1]
+		if !bytes.HasSuffix(last, []byte("\n")) {
+			j.pieces = append(j.pieces, []byte(lineEnd(last)))
+		}
+		switch {
+		case hasDirective(text) && !isMarker(last, "..."):
+			j.pieces = append(j.pieces, []byte("..."+lineEnd(text)))
+		case !hasDirective(text) && !isMarker(text, "---"):
+			j.pieces = append(j.pieces, separator)
+		}
+	}
+	j.documents++
+	for _, piece := range [][]byte{text, trailer} {
+		if len(piece) > 0 {
+			j.pieces = append(j.pieces, piece)
+		}
+	}
+}
+
+func lineEnd(text []byte) string {
+	if i := bytes.IndexByte(text, '\n'); i > 0 && text[i-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}

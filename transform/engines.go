@@ -1,0 +1,88 @@
+package transform
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rehook/rehook/internal/rules"
+)
+
+// Each engine is a list of rules, in the order in which they run.
+var (
+	argoCDRules = []*rules.Rule{
+		// What is each object?
+		rules.Overrides, rules.ArgoHook, rules.HelmAnnotations, rules.NeverRuns, rules.ServerFields, rules.StableName,
+		// One object, one lifetime.
+		rules.SharedIdentity, rules.RemovalHook, rules.State, rules.RecreatedData, rules.OrdinaryJobTTL,
+		rules.DeleteNeeds, rules.NoPreDelete, rules.BlockingDeleteHook, rules.StandingRights, rules.CloudIdentity,
+		rules.Lifecycle, rules.GeneratedSecret, rules.TTL,
+		// When does it run?
+		rules.Needs, rules.PostHooks, rules.Waves,
+		rules.DeletePolicy, rules.KeepData, rules.LateKind,
+		rules.LargeObject,
+		// What still differs from Helm?
+		rules.OneSided, rules.HookOrder, rules.MissingNeed,
+	}
+
+	helmRules = []*rules.Rule{
+		rules.Overrides, rules.ServerFields, rules.HelmPostDelete, rules.TTL, rules.HelmPolicy,
+	}
+
+	eventRules = []*rules.Rule{
+		rules.Overrides, rules.ArgoHook, rules.ServerFields, rules.StableName, rules.RemovalHook,
+		rules.OnlyEvent, rules.CloudIdentity,
+	}
+)
+
+// profiles lists the engines, and --event, which is the same for all of them.
+var profiles = []struct {
+	name  string
+	rules []*rules.Rule
+}{
+	{string(ArgoCD), argoCDRules}, {string(Helm), helmRules},
+	{string(Flux), fluxRules}, {string(Plain), plainRules},
+	{eventProfile, eventRules},
+}
+
+const eventProfile = "--event"
+
+func (o Options) rules() []*rules.Rule {
+	name := string(cmp.Or(o.Engine, ArgoCD))
+	if o.Event != "" {
+		name = eventProfile
+	}
+	for _, profile := range profiles {
+		if profile.name == name {
+			return profile.rules
+		}
+	}
+	return nil
+}
+
+// Rule describes one rule.
+type Rule struct {
+	ID     string `json:"id"`
+	Action string `json:"action"`
+	Reason string `json:"reason"`
+	Remedy string `json:"remedy"`
+	// Engines lists where it runs: engines' names, and "--event".
+	Engines []string `json:"engines"`
+	// Required rules cannot be turned off.
+	Required bool `json:"required"`
+}
+
+// Rules describes all rules.
+func Rules() []Rule {
+	var all []Rule
+	for _, profile := range profiles {
+		for _, rule := range profile.rules {
+			i := slices.IndexFunc(all, func(known Rule) bool { return known.ID == rule.ID })
+			if i < 0 {
+				i = len(all)
+				all = append(all, Rule{ID: rule.ID, Action: rule.Action, Reason: rule.Reason, Remedy: rule.Remedy, Required: rule.Required})
+			}
+			all[i].Engines = append(all[i].Engines, profile.name)
+		}
+	}
+	return all
+}
