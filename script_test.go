@@ -17,7 +17,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"rehook": func() { os.Exit(cli.Main("rehook")) }})
+	testscript.Main(m, map[string]func(){"rehook": func() { os.Exit(cli.Main("rehook", nil)) }})
 }
 
 // TestScripts runs testdata/script. $CASES is testdata/cases and $ROOT the repository.

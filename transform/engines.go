@@ -15,11 +15,12 @@ var (
 		// One object, one lifetime.
 		rules.SharedIdentity, rules.RemovalHook, rules.State, rules.RecreatedData, rules.OrdinaryJobTTL,
 		rules.DeleteNeeds, rules.NoPreDelete, rules.BlockingDeleteHook, rules.StandingRights, rules.CloudIdentity,
-		rules.Lifecycle, rules.GeneratedSecret, rules.TTL,
+		rules.OnChange, rules.Lifecycle, rules.GeneratedSecret, rules.TTL,
 		// When does it run?
 		rules.Needs, rules.PostHooks, rules.Waves,
 		rules.DeletePolicy, rules.KeepData, rules.LateKind,
-		rules.LargeObject,
+		// Exact digests the finished hooks, and may make one larger.
+		rules.Exact, rules.LargeObject,
 		// What still differs from Helm?
 		rules.OneSided, rules.HookOrder, rules.MissingNeed,
 	}

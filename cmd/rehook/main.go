@@ -7,4 +7,4 @@ import (
 	"github.com/rehook/rehook/internal/cli"
 )
 
-func main() { os.Exit(cli.Main("rehook")) }
+func main() { os.Exit(cli.Main("rehook", nil)) }

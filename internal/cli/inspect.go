@@ -3,4 +3,4 @@ package cli
 import "github.com/spf13/cobra"
 
 // inspectCommands are the commands that read manifests and print a report.
-func inspectCommands() []*cobra.Command { return nil }
+func inspectCommands(Charts) []*cobra.Command { return nil }

@@ -21,8 +21,9 @@ const (
 )
 
 // Main runs the program of that name with the process's arguments, and returns its exit code.
-func Main(name string) int {
-	root := newRoot(name)
+// Charts is nil in the program that renders none.
+func Main(name string, charts Charts) int {
+	root := newRoot(name, charts)
 	switch err := root.Execute(); {
 	case err == nil:
 		return exitDone
@@ -36,14 +37,14 @@ func Main(name string) int {
 	}
 }
 
-func newRoot(name string) *cobra.Command {
+func newRoot(name string, charts Charts) *cobra.Command {
 	root := filterCommand(name)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(rulesCommand())
-	root.AddCommand(inspectCommands()...)
+	root.AddCommand(rulesCommand(), markerCommand())
+	root.AddCommand(inspectCommands(charts)...)
 	root.AddCommand(versionCommand())
 	return root
 }

@@ -125,3 +125,8 @@ func scriptsOf(containers []*tree.Node) string {
 	}
 	return strings.Join(scripts, " ")
 }
+
+// namesJob reports whether one of the workload's init containers has the name as a word.
+func namesJob(workload *object, name string) bool {
+	return slices.Contains(nameLike.FindAllString(scriptsOf(workload.InitContainers()), -1), name)
+}
