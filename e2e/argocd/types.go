@@ -17,7 +17,8 @@ type Spec struct {
 	Source      *Source     `json:"source,omitempty"`
 	Sources     []Source    `json:"sources,omitempty"`
 	Destination Destination `json:"destination"`
-	SyncPolicy  SyncPolicy  `json:"syncPolicy"`
+	// The controller patches an empty policy away, along with whatever was added to it just then.
+	SyncPolicy SyncPolicy `json:"syncPolicy,omitzero"`
 }
 
 // Destination is where an Application's objects go.

@@ -83,7 +83,7 @@ func applySecretSettings(r *release, result rehook.Result) (applied int) {
 		if finding.Rule != "generated-secret" {
 			continue
 		}
-		options := must(r.Get(t.Context()))(t).Spec.SyncPolicy.SyncOptions
+		options := must(r.Refresh(t.Context()))(t).Spec.SyncPolicy.SyncOptions
 		check(t, r.Patch(t.Context(), finding.Snippet))
 		// A patch replaces lists, where someone who pastes the fragment adds to them.
 		options = append(options, must(r.Get(t.Context()))(t).Spec.SyncPolicy.SyncOptions...)
