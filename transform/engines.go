@@ -15,6 +15,8 @@ var (
 		// One object, one lifetime.
 		rules.SharedIdentity, rules.RemovalHook, rules.State, rules.RecreatedData, rules.OrdinaryJobTTL,
 		rules.DeleteNeeds, rules.NoPreDelete, rules.BlockingDeleteHook, rules.StandingRights, rules.CloudIdentity,
+		// Can it end? These edit pods, so they come before any digest.
+		rules.Sidecars, rules.WorkflowSidecars, rules.WorkflowDeadline, rules.WorkflowTTL,
 		rules.OnChange, rules.Lifecycle, rules.GeneratedSecret, rules.TTL,
 		// When does it run?
 		rules.Needs, rules.PostHooks, rules.Waves,
@@ -23,15 +25,17 @@ var (
 		rules.Exact, rules.LargeObject,
 		// What still differs from Helm?
 		rules.OneSided, rules.HookOrder, rules.MissingNeed,
+		rules.WorkflowHTTPHook, rules.ApplicationSetFinalizers, rules.VanishingSource,
 	}
 
 	helmRules = []*rules.Rule{
-		rules.Overrides, rules.ServerFields, rules.HelmPostDelete, rules.TTL, rules.HelmPolicy,
+		rules.Overrides, rules.ServerFields, rules.HelmPostDelete, rules.TTL, rules.WorkflowTTL, rules.HelmPolicy,
+		rules.Sidecars, rules.WorkflowSidecars, rules.WorkflowHTTPHook, rules.ApplicationSetFinalizers, rules.VanishingSource,
 	}
 
 	eventRules = []*rules.Rule{
 		rules.Overrides, rules.ArgoHook, rules.ServerFields, rules.StableName, rules.RemovalHook,
-		rules.OnlyEvent, rules.CloudIdentity,
+		rules.OnlyEvent, rules.CloudIdentity, rules.Sidecars,
 	}
 )
 
