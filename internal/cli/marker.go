@@ -1,5 +1,49 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"slices"
 
-func markerCommand() *cobra.Command { return &cobra.Command{Use: "marker", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/rehook/rehook/internal/config"
+	"github.com/rehook/rehook/internal/helper"
+	"github.com/rehook/rehook/internal/stream"
+)
+
+func markerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "marker [flags] [FILE|DIR|-]...",
+		Short: "Print the ConfigMap that tells --exact that a release is already installed",
+		Long: "Prints the ConfigMap that tells --exact that a release is already installed. Apply it once, by hand,\n" +
+			"before the first sync with --exact. Do not commit it: a rebuilt cluster must count as an install.\n\n" +
+			"It needs the release's name: from --release-name, or else from the chart's manifests.",
+		Example: "  rehook marker -n shop --release-name shop | kubectl apply -f -\n" +
+			"  helm template shop ./chart -n shop | rehook marker -n shop | kubectl apply -f -",
+	}
+	flags := addOptionFlags(cmd, slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool {
+		return option.Key != "namespace" && option.Key != "releaseName"
+	}))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, err := flags.config()
+		if err != nil {
+			return err
+		}
+		var files []stream.Input
+		if c.ReleaseName == "" {
+			inputs, err := readInputs(cmd, args, flags.file)
+			if err != nil {
+				return err
+			}
+			for _, input := range inputs {
+				files = append(files, stream.Input(input))
+			}
+		}
+		text, err := helper.MarkerToApply(c.ReleaseName, c.Namespace, files)
+		if err != nil {
+			return err
+		}
+		_, err = cmd.OutOrStdout().Write(text)
+		return err
+	}
+	return cmd
+}

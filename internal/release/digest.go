@@ -1,8 +1,11 @@
 package release
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
+	"strings"
 
 	"github.com/rehook/rehook/internal/tree"
 )
@@ -28,20 +31,34 @@ func (r *Release) JobDigest(job *Object) string {
 	return Hash(content)
 }
 
-// Digest stands for the objects, whatever their style and comments. Of a Secret, only the keys count.
+// Digest stands for the objects, whatever their order, style and comments, and
+// whichever host rendered them. Of a Secret, only the keys count.
 func Digest(objects []*Object) string {
-	sum := sha256.New()
-	for _, o := range objects {
-		root := o.Get()
-		if o.IsSecret() {
-			root = tree.Clone(root)
-			for _, field := range []string{"data", "stringData"} {
-				for _, value := range tree.Fields(root, field) {
+	contents := make([][]byte, len(objects))
+	for i, o := range objects {
+		root := tree.Clone(o.Get())
+		annotations := tree.Ensure(root, "metadata", "annotations")
+		for key := range tree.Fields(o.annotations()) {
+			if isHostAnnotation(key) || strings.HasPrefix(key, ownPrefix) || key == "kubectl.kubernetes.io/last-applied-configuration" {
+				tree.Delete(annotations, key)
+			}
+		}
+		for _, field := range []string{"data", "stringData"} {
+			for _, value := range tree.Fields(root, field) {
+				if o.IsSecret() {
 					*value = *tree.String("")
 				}
 			}
 		}
-		sum.Write(tree.Canonical(nil, root))
+		contents[i] = tree.Canonical(nil, root)
 	}
-	return hex.EncodeToString(sum.Sum(nil)[:16])
+	slices.SortFunc(contents, bytes.Compare)
+	sum := sha256.Sum256(bytes.Join(contents, nil))
+	return hex.EncodeToString(sum[:16])
+}
+
+// isHostAnnotation finds the bookkeeping of kustomize and of Helm's post-rendering.
+func isHostAnnotation(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	return domain == "postrenderer.helm.sh" || isKustomizeID(key)
 }

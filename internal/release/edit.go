@@ -102,15 +102,19 @@ func (o *Object) setName(name string) {
 func (o *Object) forgetHost() {
 	var keys []string
 	for key := range tree.Fields(o.annotations()) {
-		if strings.HasPrefix(key, "internal.config.kubernetes.io/") || slices.Contains([]string{
-			"config.kubernetes.io/index", "config.kubernetes.io/path", "config.k8s.io/id", "kustomize.config.k8s.io/id",
-		}, key) {
+		if isKustomizeID(key) {
 			keys = append(keys, key)
 		}
 	}
 	for _, key := range keys {
 		o.RemoveAnnotation(key)
 	}
+}
+
+func isKustomizeID(key string) bool {
+	return strings.HasPrefix(key, "internal.config.kubernetes.io/") || slices.Contains([]string{
+		"config.kubernetes.io/index", "config.kubernetes.io/path", "config.k8s.io/id", "kustomize.config.k8s.io/id",
+	}, key)
 }
 
 // Follow points the user's references at the new names. A role's resourceNames

@@ -28,6 +28,7 @@ const (
 	AnnotationCopyOf     = ownPrefix + "copy-of"    // the name that the chart gave the object
 	AnnotationOverridden = ownPrefix + "overridden" // an override has given the object its role
 	AnnotationDigest     = ownPrefix + "digest"
+	AnnotationHeld       = ownPrefix + "held" // what a helper does with the object
 	AnnotationStage      = ownPrefix + "stage"
 	AnnotationWarning    = ownPrefix + "warning." // followed by the rule
 )
@@ -96,7 +97,7 @@ func readSteering(o *Object) (Steering, error) {
 		case key == AnnotationAccept:
 			s.Accept = SplitList(value)
 		case strings.HasPrefix(key, AnnotationWarning):
-		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationStage}, key):
+		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationHeld, AnnotationStage}, key):
 			err = errors.New("rehook has no such annotation (drop, leave-alone, events, ordinary, run, disable, accept)")
 		}
 		if err != nil {

@@ -15,7 +15,7 @@ var HookOrder = &Rule{
 	Run: func(p *Pass) error {
 		reported := map[*object]bool{}
 		for event := range (p.Settings.Lifecycle | release.Delete).Each() {
-			jobs := slices.DeleteFunc(p.runnablesOfHelm(event), func(o *object) bool { return o.IsHelper() })
+			jobs := p.runnablesOfHelm(event)
 			if p.isOutOfOrder(jobs, event) && slices.ContainsFunc(jobs, func(o *object) bool { return !reported[o] }) {
 				finding := Finding{Severity: Warning, Object: jobs[0], Related: jobs[1:], Effects: []Effect{Order},
 					Message: "Helm runs these hooks one after the other. Argo CD does not keep that order."}
@@ -44,7 +44,7 @@ var HookOrder = &Rule{
 // runnablesOfHelm returns those that Helm runs at the event and the engine runs too.
 func (p *Pass) runnablesOfHelm(event release.Events) []*object {
 	if release.Delete.Has(event) {
-		return p.runnablesAt(event)
+		return slices.DeleteFunc(p.runnablesAt(event), func(o *object) bool { return !o.Helm.Declared })
 	}
 	return slices.DeleteFunc(p.Timeline(event), func(o *object) bool { return !o.IsRunnable() || p.plan.places[o] == nil })
 }

@@ -17,12 +17,10 @@ var StableName = &Rule{
 			key := o.Key
 			key.Name = strings.TrimRight(o.Origin.GenerateName, "-.")
 			// The instance label keeps two releases in one namespace apart.
-			suffix := "-" + release.Hash([]byte(o.Origin.GenerateName+"\x00"+o.Label(instanceLabel)))
+			suffix := "-" + release.Hash([]byte(o.Origin.GenerateName+"\x00"+o.Label(release.InstanceLabel)))
 			p.note(o, "Has a stable name in place of generateName.")
 			p.Rename(o, p.FreeName(key, suffix))
 		}
 		return nil
 	},
 }
-
-const instanceLabel = "app.kubernetes.io/instance"

@@ -1,0 +1,53 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// InstanceLabel is where most charts put the release's name.
+const InstanceLabel = "app.kubernetes.io/instance"
+
+var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Name returns the release's name as helpers spell it: the given one, or the one
+// in the chart's labels. Failing both it is the first workload's, which is not
+// stable, since a new chart may change it.
+func (r *Release) Name(given string) (name string, stable bool) {
+	if given != "" {
+		return asName(given), true
+	}
+	objects := r.Select(func(o *Object) bool { return !o.IsHelper() && o.CopyOf == nil })
+	for _, label := range []string{InstanceLabel, "release"} {
+		counts := map[string]int{}
+		for _, o := range objects {
+			if value := asName(o.Label(label)); value != "" {
+				counts[value]++
+			}
+		}
+		if len(counts) > 0 {
+			// Some charts add a component to the label, so of equals the shortest wins.
+			return slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int {
+				return cmp.Or(cmp.Compare(counts[a], counts[b]), cmp.Compare(len(b), len(a)))
+			}), true
+		}
+	}
+	for _, match := range []func(*Object) bool{func(o *Object) bool { return o.IsWorkload() }, func(*Object) bool { return true }} {
+		for _, o := range objects {
+			if candidate := asName(o.Origin.Name); match(o) && candidate != "" && (name == "" || candidate < name) {
+				name = candidate
+			}
+		}
+		if name != "" {
+			break
+		}
+	}
+	return cmp.Or(name, "release"), false
+}
+
+func asName(text string) string {
+	return strings.Trim(notInNames.ReplaceAllString(strings.ToLower(text), "-"), "-")
+}
