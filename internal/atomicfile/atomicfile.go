@@ -32,12 +32,16 @@ func Write(path string, data []byte) error {
 
 func replace(path string, data []byte, existing fs.FileInfo) error {
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".rehook-%x.tmp", rand.Uint64()))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if existing != nil {
+		mode = existing.Mode().Perm() // from the start, since the content may be secret
+	}
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	if existing != nil {
-		err = file.Chmod(existing.Mode().Perm())
+		err = file.Chmod(mode) // despite the umask
 	}
 	if err == nil {
 		_, err = file.Write(data)

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-var byteOrderMark = []byte("\ufeff")
+const byteOrderMark = "\ufeff"
 
 // decode returns the data as UTF-8 with no byte order mark.
 func decode(data []byte) ([]byte, error) {
@@ -25,14 +25,26 @@ func decode(data []byte) ([]byte, error) {
 			return nil, fmt.Errorf("reading UTF-16: %w", err)
 		}
 	}
-	data = bytes.TrimPrefix(data, byteOrderMark)
 	if !utf8.Valid(data) {
 		return nil, fmt.Errorf("line %d is not UTF-8 or UTF-16; save the file as UTF-8", firstInvalidLine(data))
 	}
 	if bytes.IndexByte(data, '\n') < 0 {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
-	return data, nil
+	return withoutMarks(data), nil
+}
+
+// withoutMarks removes byte order marks from the starts of lines, where joining files leaves them.
+func withoutMarks(text []byte) []byte {
+	text = bytes.TrimLeft(text, byteOrderMark)
+	if !bytes.Contains(text, []byte(byteOrderMark)) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		out = append(out, bytes.TrimLeft(line, byteOrderMark)...)
+	}
+	return out
 }
 
 // utf16Order recognises UTF-16 by its mark, or by the zero byte of a first ASCII character.

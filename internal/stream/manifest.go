@@ -25,6 +25,9 @@ func (m *Manifest) Get(path ...string) *tree.Node {
 	if len(path) == 0 || !isHeadKey(path[0]) {
 		m.load()
 	}
+	if len(path) == 0 {
+		m.restoreOrder()
+	}
 	return tree.Get(m.root, path...)
 }
 
@@ -52,7 +55,7 @@ func (m *Manifest) load() {
 	if m.broken || m.doc.isList || !isSkimmed(m.root) {
 		return
 	}
-	root, err := m.stream.parse(m.doc, m.doc.text)
+	root, err := m.stream.parseBody(m.doc)
 	if err == nil {
 		err = validate(m.Place, root)
 	}
@@ -70,7 +73,17 @@ func (m *Manifest) load() {
 }
 
 // Changed reports whether the object differs from what was read.
-func (m *Manifest) Changed() bool { return m.before != nil && !tree.Equal(m.before, m.root) }
+func (m *Manifest) Changed() bool {
+	m.restoreOrder()
+	return m.before != nil && !tree.Equal(m.before, m.root)
+}
+
+// restoreOrder keeps a key in its place when one rule removes it and another sets it again.
+func (m *Manifest) restoreOrder() {
+	if m.before != nil {
+		tree.RestoreOrder(tree.Get(m.root, "metadata"), tree.Get(m.before, "metadata"))
+	}
+}
 
 // Copy adds a copy of the object right after it.
 func (m *Manifest) Copy() *Manifest {
@@ -109,8 +122,8 @@ func (m *Manifest) CompactSize(from int) int {
 // Text returns the object as a document of its own. Only the lines of what
 // changed are rewritten, where the document's form allows it.
 func (m *Manifest) Text() ([]byte, error) {
-	if !m.doc.isList {
-		if !m.Changed() {
+	if changed := m.Changed(); !m.doc.isList {
+		if !changed {
 			return m.doc.text, nil
 		}
 		if text, ok := splice(m.doc.text, m.before, m.root); ok && m.readsBack(text) {
@@ -133,9 +146,12 @@ func (m *Manifest) Text() ([]byte, error) {
 // readsBack guards every rewrite: a value must never change on the way out.
 func (m *Manifest) readsBack(text []byte) bool {
 	if isSkimmed(m.root) && !m.doc.isList {
-		return tree.Equal(skim(text), m.root)
+		if head := newSkeleton(text); head != nil && tree.Equal(head.parse(), m.root) {
+			return true
+		}
+		m.load()
 	}
-	root, err := new(Stream).parse(m.doc, text)
+	root, err := parse(m.Place, &budget{}, text)
 	return err == nil && tree.Equal(root, m.root)
 }
 

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -13,22 +11,50 @@ import (
 	"github.com/rehook/rehook/internal/tree"
 )
 
-// open finds the manifests of a document.
-func (s *Stream) open(doc *document) error {
-	if len(doc.text) > maxDocumentBytes {
-		return doc.place.Errorf("the document is larger than the limit of %d MiB", maxDocumentBytes>>20)
-	}
-	if s.mode == ParseOnDemand && len(doc.text) >= skimFromBytes {
-		if head := skim(doc.text); head != nil {
-			return s.collect(doc, head)
+// open finds the manifests of all documents. It checks the limits before the
+// slow part, so that a refusal comes quickly.
+func (s *Stream) open() error {
+	heads := make([]*skeleton, len(s.documents))
+	for i, doc := range s.documents {
+		text := doc.text
+		if s.mode == ParseOnDemand && len(text) >= skimFromBytes {
+			if heads[i] = newSkeleton(text); heads[i] != nil {
+				text = heads[i].text
+			}
+		}
+		if err := s.budget.addEntries(doc.place, text); err != nil {
+			return err
 		}
 	}
-	root, err := s.parse(doc, doc.text)
-	if err != nil || tree.IsNull(root) {
-		return err
+	for i, doc := range s.documents {
+		root, err := s.rootOf(doc, heads[i])
+		if err == nil && !tree.IsNull(root) {
+			doc.rewrite = tree.IsList(root)
+			err = s.collect(doc, root)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	doc.rewrite = tree.IsList(root)
-	return s.collect(doc, root)
+	return nil
+}
+
+func (s *Stream) rootOf(doc *document, head *skeleton) (*tree.Node, error) {
+	if head == nil {
+		return parse(doc.place, &s.budget, doc.text)
+	}
+	if root := head.parse(); root != nil {
+		return root, nil
+	}
+	return s.parseBody(doc)
+}
+
+// parseBody parses a document that was to be skimmed.
+func (s *Stream) parseBody(doc *document) (*tree.Node, error) {
+	if err := s.budget.addEntries(doc.place, doc.text); err != nil {
+		return nil, err
+	}
+	return parse(doc.place, &s.budget, doc.text)
 }
 
 // collect adds the object at root to doc, or the items if it is a list.
@@ -44,10 +70,12 @@ func (s *Stream) collect(doc *document, root *tree.Node) error {
 	}
 	doc.isList = true
 	for _, item := range items {
-		if err := s.countDocument(place); err != nil {
+		if err := s.budget.addDocument(place, 0); err != nil {
 			return err
 		}
-		doc.rewrite = inherit(item, root) || doc.rewrite
+		if err := s.inherit(doc, item, root); err != nil {
+			return err
+		}
 		if err := s.collect(doc, item); err != nil {
 			return err
 		}
@@ -64,24 +92,27 @@ func listItems(root *tree.Node) ([]*tree.Node, bool) {
 }
 
 // inherit gives an item what its list says for it: the type in a typed list,
-// and hook annotations, which Helm reads from the list. It reports whether
-// the item needs to be written out for an engine to see the latter.
-func inherit(item, list *tree.Node) bool {
+// and hook annotations, which Helm reads from the list. An engine sees the
+// latter only if the items are written out.
+func (s *Stream) inherit(doc *document, item, list *tree.Node) error {
 	if !tree.IsMap(item) {
-		return false
+		return nil
 	}
 	if kind := strings.TrimSuffix(tree.Text(list, "kind"), "List"); kind != "" && tree.Get(item, "kind") == nil {
 		tree.Set(item, "apiVersion", tree.String(tree.Text(list, "apiVersion")))
 		tree.Set(item, "kind", tree.String(kind))
 	}
-	inherited := false
 	for key, value := range tree.Fields(list, "metadata", "annotations") {
 		if strings.HasPrefix(key, "helm.sh/hook") {
-			tree.Set(tree.Ensure(item, "metadata", "annotations"), key, tree.Detach(value))
-			inherited = true
+			value, err := s.budget.expand(doc.place, value)
+			if err != nil {
+				return err
+			}
+			tree.Set(tree.Ensure(item, "metadata", "annotations"), key, value)
+			doc.rewrite = true
 		}
 	}
-	return inherited
+	return nil
 }
 
 func validate(place Place, root *tree.Node) error {
@@ -102,15 +133,15 @@ func validate(place Place, root *tree.Node) error {
 }
 
 // parse reads one document, and resolves its aliases and duplicate keys.
-func (s *Stream) parse(doc *document, text []byte) (*tree.Node, error) {
+func parse(place Place, b *budget, text []byte) (*tree.Node, error) {
 	root, err := parseYAML(text)
 	if err != nil {
-		return nil, syntaxError(doc.place, err)
+		return nil, syntaxError(place, text, err)
 	}
 	if root == nil {
 		return nil, nil
 	}
-	return s.resolve(doc, root)
+	return resolve(place, b, root)
 }
 
 func parseYAML(text []byte) (*tree.Node, error) {
@@ -130,25 +161,4 @@ func parseYAML(text []byte) (*tree.Node, error) {
 	root := first.Content[0]
 	root.FootComment = tree.JoinComments(root.FootComment, first.FootComment)
 	return root, nil
-}
-
-var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-
-// parserProblem matches the messages whose line go-yaml counts from zero.
-var parserProblem = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
-
-func syntaxError(place Place, err error) error {
-	match := parserMessage.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(match[1])
-	cause := match[2]
-	switch {
-	case strings.HasPrefix(cause, "exceeded max depth"):
-		return nestedTooDeeply(place.at(line))
-	case strings.HasPrefix(cause, "unknown anchor"):
-		// The name may be an unquoted password.
-		cause = "a value starts with * but names no anchor; quote it"
-	case parserProblem.MatchString(cause):
-		line++
-	}
-	return place.at(line).Errorf("invalid YAML: %s", cause)
 }

@@ -10,13 +10,13 @@ import (
 // spelled out, and of two equal keys the later one wins. An edit to one place
 // then never reaches another.
 type resolver struct {
-	stream *Stream
+	budget *budget
 	place  Place
 	open   map[*tree.Node]bool // anchored nodes that are being resolved
 }
 
-func (s *Stream) resolve(doc *document, root *tree.Node) (*tree.Node, error) {
-	r := resolver{stream: s, place: doc.place, open: map[*tree.Node]bool{}}
+func resolve(place Place, b *budget, root *tree.Node) (*tree.Node, error) {
+	r := resolver{budget: b, place: place, open: map[*tree.Node]bool{}}
 	return r.node(root, 0)
 }
 
@@ -48,11 +48,10 @@ func (r resolver) alias(n *tree.Node, depth int) (*tree.Node, error) {
 	if r.open[n.Alias] {
 		return nil, r.place.at(n.Line).Errorf("an anchor contains itself")
 	}
-	tree.Walk(n.Alias, func(*tree.Node) { r.stream.aliased++ })
-	if r.stream.aliased > maxAliasedNodes {
-		return nil, r.place.at(n.Line).Errorf("aliases expand to more than the limit of %d nodes", maxAliasedNodes)
+	value, err := r.budget.expand(r.place.at(n.Line), n.Alias)
+	if err != nil {
+		return nil, err
 	}
-	value := tree.Detach(n.Alias)
 	value.Line, value.Column, value.HeadComment = n.Line, n.Column, n.HeadComment
 	if value.Kind == yaml.ScalarNode {
 		value.LineComment = n.LineComment

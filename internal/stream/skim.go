@@ -27,27 +27,41 @@ type section struct {
 
 func isHeadKey(key string) bool { return key == "apiVersion" || key == "kind" || key == "metadata" }
 
-// skim parses only apiVersion, kind and metadata, and returns nil where it
-// cannot be sure that a full parse would agree.
+// skeleton is a document with only apiVersion, kind and metadata spelled out.
 //
 // A line inside a quoted scalar can look like a top-level key. If it imitates
-// one of the three, it repeats the real one and skim gives up; if it cuts one
-// of them short, that no longer parses.
-func skim(text []byte) *tree.Node {
+// one of the three, it repeats the real one and there is no skeleton; if it
+// cuts one of them short, that no longer parses.
+type skeleton struct {
+	text     []byte
+	sections []section
+}
+
+// newSkeleton returns nil where it cannot be sure that a full parse would agree.
+func newSkeleton(text []byte) *skeleton {
 	sections := topLevelSections(text)
 	if sections == nil || hasUnusualLineBreak(text) || mayHaveAnchor(text) || mayNestTooDeeply(text) {
 		return nil
 	}
-	var skeleton []byte
+	k := &skeleton{sections: sections}
 	for _, s := range sections {
 		if isHeadKey(s.key) {
-			skeleton = append(skeleton, text[s.start:s.end]...)
+			k.text = append(k.text, text[s.start:s.end]...)
 		} else {
-			skeleton = append(skeleton, s.key+": "+unreadTag+"\n"...)
+			k.text = append(k.text, s.key+": "+unreadTag+"\n"...)
 		}
 	}
-	root, err := new(Stream).parse(&document{}, skeleton)
-	if err != nil || !tree.IsMap(root) || len(root.Content) != 2*len(sections) {
+	return k
+}
+
+// parse returns nil if the document needs a full parse after all.
+func (k *skeleton) parse() *tree.Node {
+	sections := k.sections
+	root, err := parseYAML(k.text)
+	if err != nil || !tree.IsMap(root) || len(root.Content) != 2*len(sections) || hasAnchor(root) {
+		return nil
+	}
+	if root, err = resolve(Place{}, &budget{}, root); err != nil || len(root.Content) != 2*len(sections) {
 		return nil
 	}
 	for i, s := range sections {
@@ -61,6 +75,12 @@ func skim(text []byte) *tree.Node {
 		return nil
 	}
 	return root
+}
+
+// hasAnchor finds what the body may refer to.
+func hasAnchor(root *tree.Node) (found bool) {
+	tree.Walk(root, func(n *tree.Node) { found = found || n.Anchor != "" })
+	return found
 }
 
 func topLevelSections(text []byte) []section {

@@ -64,7 +64,7 @@ func (s splicer) collection(before, after *tree.Node, from, to int) ([][]byte, b
 		out = append(out, tail...)
 		end, tail = s.cutTail(start, end, indent)
 		if len(edited) == 0 || edited[0].first().Line != was.first().Line {
-			out = append(out, s.commentsOf(was, indent)...)
+			out = append(out, s.lostComments(was, s.lines[start:end], nil, indent)...)
 			continue
 		}
 		lines, ok := s.entry(was, edited[0], start, end, indent)
@@ -95,7 +95,8 @@ func (s splicer) entry(was, now entry, start, end, indent int) ([][]byte, bool) 
 			return lines, true
 		}
 	}
-	return s.encode(now, indent)
+	lines, ok := s.encode(now, indent)
+	return append(s.lostComments(was, s.lines[start:end], lines, indent), lines...), ok
 }
 
 // layout returns the entries' indentation, if each starts a line of its own within [from, to).
@@ -128,15 +129,33 @@ func (s splicer) cutTail(start, end, indent int) (int, [][]byte) {
 	return cut, s.lines[cut:end]
 }
 
-// commentsOf keeps the comment on the line of a removed entry.
-func (s splicer) commentsOf(e entry, indent int) [][]byte {
-	var lines [][]byte
-	for _, n := range []*tree.Node{e.key, e.value} {
-		if n != nil && n.LineComment != "" {
-			lines = append(lines, s.indented([]byte(n.LineComment), indent))
+// lostComments returns, on lines of their own, the comments in an entry's old lines that its new lines lack.
+func (s splicer) lostComments(e entry, old, replacement [][]byte, indent int) [][]byte {
+	known := map[string]int{}
+	for _, comment := range slices.Concat(tree.Comments(e.key), tree.Comments(e.value)) {
+		known[comment]++
+	}
+	// take finds the comment that a line ends with, and strikes it off.
+	take := func(line []byte) []byte {
+		line = bytes.TrimSpace(line)
+		for i, c := range line {
+			if c == '#' && known[string(line[i:])] > 0 {
+				known[string(line[i:])]--
+				return line[i:]
+			}
+		}
+		return nil
+	}
+	for _, line := range replacement {
+		take(line)
+	}
+	var lost [][]byte
+	for _, line := range old {
+		if comment := take(line); comment != nil {
+			lost = append(lost, s.indented(comment, indent))
 		}
 	}
-	return lines
+	return lost
 }
 
 func (s splicer) encode(e entry, indent int) ([][]byte, bool) {

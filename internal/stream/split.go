@@ -2,7 +2,6 @@ package stream
 
 import (
 	"bytes"
-	"encoding/json"
 	"regexp"
 )
 
@@ -22,7 +21,7 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 	cut := func(end, next, nextLine int) error {
 		if next > start {
 			documents = append(documents, &document{place: place, text: text[start:end], trailer: text[end:next]})
-			if err := s.countDocument(place); err != nil {
+			if err := s.budget.addDocument(place, end-start); err != nil {
 				return err
 			}
 		}
@@ -38,9 +37,6 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 		var err error
 		switch {
 		case line[0] == ' ' && !inPreamble:
-		case bytes.HasPrefix(line, byteOrderMark) && isMarker(line[len(byteOrderMark):], "---"):
-			err = cut(at, at, number)
-			start += len(byteOrderMark)
 		case isMarker(line, "---"):
 			if !afterDirective {
 				err = cut(at, at, number)
@@ -67,11 +63,8 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 	if err := cut(offset, offset, number); err != nil {
 		return nil, err
 	}
-	for i, doc := range documents {
-		doc.text = bytes.TrimPrefix(doc.text, byteOrderMark)
-		if i == 0 {
-			doc.text = commentOutPullReport(doc.text)
-		}
+	if len(documents) > 0 {
+		documents[0].text = commentOutPullReport(documents[0].text)
 	}
 	return documents, nil
 }
@@ -115,53 +108,4 @@ func commentOutPullReport(text []byte) []byte {
 		out = append(append(out, "# "...), line...)
 	}
 	return append(out, text[len(report):]...)
-}
-
-// jsonValues returns where each value ends if the text is a sequence of JSON
-// objects or arrays, as jq prints them.
-func jsonValues(text []byte) []int {
-	var ends []int
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	for end := 0; len(ends) <= maxDocuments; end = ends[len(ends)-1] {
-		rest := bytes.TrimLeft(text[end:], " \t\r\n")
-		if len(rest) == 0 {
-			break
-		}
-		if rest[0] != '{' && rest[0] != '[' || decoder.Decode(&json.RawMessage{}) != nil {
-			return nil
-		}
-		ends = append(ends, int(decoder.InputOffset()))
-	}
-	return ends
-}
-
-func (s *Stream) splitJSON(file string, text []byte, ends []int) ([]*document, error) {
-	var documents []*document
-	place, start := Place{File: file, Line: 1}, 0
-	for _, end := range ends {
-		end = len(text) - len(bytes.TrimLeft(text[end:], " \t\r\n"))
-		if err := s.countDocument(place); err != nil {
-			return nil, err
-		}
-		documents = append(documents, &document{place: place, text: asYAML(text[start:end])})
-		place.Line += bytes.Count(text[start:end], []byte("\n"))
-		start = end
-	}
-	return documents, nil
-}
-
-var jsonOnlyEscape = regexp.MustCompile(`\\\\|\\/|(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})`)
-
-// asYAML spells out the JSON escapes that Kubernetes' YAML readers refuse.
-func asYAML(value []byte) []byte {
-	if bytes.IndexByte(value, '\\') < 0 {
-		return value
-	}
-	return jsonOnlyEscape.ReplaceAllFunc(value, func(escape []byte) []byte {
-		var character string
-		if escape[1] == '\\' || json.Unmarshal([]byte(`"`+string(escape)+`"`), &character) != nil {
-			return escape
-		}
-		return []byte(character)
-	})
 }

@@ -28,8 +28,7 @@ const (
 // Stream is a sequence of documents.
 type Stream struct {
 	documents []*document
-	aliased   int // nodes made by expanding aliases so far
-	count     int // documents and list items so far
+	budget    budget
 	mode      Mode
 	err       error
 }
@@ -62,10 +61,8 @@ func Read(mode Mode, inputs ...Input) (*Stream, error) {
 		}
 		s.documents = append(s.documents, documents...)
 	}
-	for _, doc := range s.documents {
-		if err := s.open(doc); err != nil {
-			return nil, err
-		}
+	if err := s.open(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
@@ -75,7 +72,7 @@ func FromNodes(name string, nodes []*tree.Node) (*Stream, error) {
 	s := &Stream{mode: ParseAll}
 	for _, node := range nodes {
 		doc := &document{place: Place{File: name, Line: 1}, isList: true, rewrite: true}
-		root, err := s.resolve(doc, tree.Clone(node))
+		root, err := resolve(doc.place, &s.budget, tree.Clone(node))
 		if err != nil {
 			return nil, err
 		}

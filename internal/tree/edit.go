@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -119,7 +120,7 @@ func Delete(m *Node, key string) bool {
 	if i < 0 {
 		return false
 	}
-	comment := JoinComments(m.Content[i].HeadComment, m.Content[i].LineComment, m.Content[i+1].LineComment, m.Content[i].FootComment)
+	comment := JoinComments(slices.Concat(Comments(m.Content[i]), Comments(m.Content[i+1]))...)
 	m.Content = slices.Delete(m.Content, i, i+2)
 	switch {
 	case i < len(m.Content):
@@ -132,14 +133,33 @@ func Delete(m *Node, key string) bool {
 	return true
 }
 
-// JoinComments puts comments on lines of their own.
-func JoinComments(comments ...string) string {
-	joined := ""
-	for _, comment := range comments {
-		if joined != "" && comment != "" {
-			joined += "\n"
-		}
-		joined += comment
+// RestoreOrder moves each key that was deleted and set again to where it stood
+// in the original, in mapping m and in the mappings below it.
+func RestoreOrder(m, original *Node) {
+	if !IsMap(m) || !IsMap(original) {
+		return
 	}
-	return joined
+	for i := 0; i+1 < len(m.Content); i += 2 {
+		key, value := m.Content[i], m.Content[i+1]
+		if key.Line != 0 && !IsMap(value) {
+			continue
+		}
+		at := index(original, key.Value)
+		if at < 0 {
+			continue
+		}
+		RestoreOrder(value, original.Content[at+1])
+		was := original.Content[at]
+		if key.Line != 0 || was.Line == 0 {
+			continue
+		}
+		key.Line, key.Column, key.Style = was.Line, was.Column, was.Style
+		for j := i; j > 0 && !standsBefore(m.Content[j-2], key); j -= 2 {
+			m.Content[j], m.Content[j+1], m.Content[j-2], m.Content[j-1] = m.Content[j-2], m.Content[j-1], key, value
+		}
+	}
+}
+
+func standsBefore(a, b *Node) bool {
+	return a.Line != 0 && cmp.Or(a.Line-b.Line, a.Column-b.Column) < 0
 }

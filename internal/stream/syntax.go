@@ -1,0 +1,59 @@
+package stream
+
+import (
+	"bytes"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// Finding the exact line parses a document some twenty times.
+const exactLineUpToBytes = 128 << 10
+
+// syntaxError words the parser's error. It never quotes the text, which may be a Secret's.
+func syntaxError(place Place, text []byte, err error) error {
+	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if rest, ok := strings.CutPrefix(cause, "line "); ok {
+		var number string
+		number, cause, _ = strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(number)
+	}
+	if strings.HasPrefix(cause, "exceeded max depth") {
+		return nestedTooDeeply(place.at(line))
+	}
+	if len(text) <= exactLineUpToBytes {
+		line = firstLineWith(err, text)
+	}
+	switch {
+	case strings.HasPrefix(cause, "unknown anchor"):
+		// The name may be an unquoted password.
+		cause = "a value starts with * but names no anchor; quote it"
+	case strings.HasPrefix(cause, "found character that cannot start") && isIndentedWithTab(text, line):
+		cause = "the line is indented with a tab; use spaces"
+	}
+	return place.at(line).Errorf("invalid YAML: %s", cause)
+}
+
+// firstLineWith finds the line up to which the text must be read to fail in
+// this way. The parser itself names the start of the enclosing block, or no line.
+func firstLineWith(failure error, text []byte) int {
+	var ends []int
+	end := 0
+	for line := range bytes.Lines(text) {
+		end += len(line)
+		ends = append(ends, end)
+	}
+	return 1 + sort.Search(len(ends)-1, func(i int) bool {
+		_, err := parseYAML(text[:ends[i]])
+		return err != nil && err.Error() == failure.Error()
+	})
+}
+
+func isIndentedWithTab(text []byte, number int) bool {
+	for line := range bytes.Lines(text) {
+		if number--; number == 0 {
+			return bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t"))
+		}
+	}
+	return false
+}

@@ -1,0 +1,68 @@
+package transform
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/rehook/rehook/internal/stream"
+)
+
+var fuzzedOptions = []Options{
+	{}, {ArgoCDVersion: "2.10"}, {ArgoCDVersion: "2.13", Exact: true}, {Exact: true, Namespace: "shop"},
+	{Lifecycle: "install"}, {Engine: Helm}, {Engine: Flux}, {Engine: Plain}, {Event: "post-delete"},
+}
+
+func caseTexts(t testing.TB) [][]byte {
+	names, err := filepath.Glob("../testdata/cases/*.yaml")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	texts := make([][]byte, len(names))
+	for i, name := range names {
+		if texts[i], err = os.ReadFile(name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return texts
+}
+
+// FuzzRun checks that whatever is accepted gives YAML that a second run leaves unchanged.
+func FuzzRun(f *testing.F) {
+	for _, text := range caseTexts(f) {
+		for choice := range fuzzedOptions {
+			f.Add(text, uint8(choice))
+		}
+	}
+	var all []string
+	for _, rule := range Rules() {
+		all = append(all, rule.ID)
+	}
+	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
+		options := fuzzedOptions[int(choice)%len(fuzzedOptions)]
+		options.Accept, options.AllowEmpty = all, true
+		first, err := run(stream.ParseAll, options, []Input{{Name: "in", Data: data}})
+		if err != nil {
+			if first.Manifests != nil {
+				t.Fatalf("output despite %v", err)
+			}
+			return
+		}
+		for decoder := yaml.NewDecoder(bytes.NewReader(first.Manifests)); ; {
+			if err := decoder.Decode(&yaml.Node{}); errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				t.Fatalf("the output does not parse: %v\n%s", err, first.Manifests)
+			}
+		}
+		second, err := Run(options, Input{Name: "output", Data: first.Manifests})
+		if err != nil || !bytes.Equal(first.Manifests, second.Manifests) {
+			t.Fatalf("fed back (error: %v), the output\n%s\nbecomes\n%s", err, first.Manifests, second.Manifests)
+		}
+	})
+}
