@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/manifest"
@@ -48,7 +49,8 @@ func TestAdoption(t *testing.T) {
 		eachApplyMode(t, input, func(t *testing.T, input suite.Input) {
 			r := newRelease(t, bed, input)
 			steps := adoptingManual(r)
-			hung := isStuck(t, r.Install(t.Context(), r.alone(1)))
+			check(t, r.Create(t.Context(), r.alone(1)))
+			syncAsFarAsItGets(r)
 			data := heldData(r)
 			_, hasKey := data[r.id("Secret", keySecret)]
 			if hasKey {
@@ -56,17 +58,21 @@ func TestAdoption(t *testing.T) {
 			}
 
 			steps.run("pause")
-			if hung {
-				check(t, r.Terminate(t.Context()))
-			}
+			check(t, r.Terminate(t.Context()))
 			result := r.rehooked(2)
-			applySecretSettings(r, result)
-			check(t, r.Upgrade(t.Context(), result.Manifests))
+			steps.write("release.yaml", r.alone(2))
 			steps.write("rehooked.yaml", result.Manifests)
-			if still := steps.run("verify"); still != "" {
-				t.Errorf("still marked as Helm hooks: %s", still)
-			}
+			applySecretSettings(r, result)
+			steps.run("jobs")
+			check(t, r.Upgrade(t.Context(), result.Manifests))
+			steps.run("unmark")
 			check(t, r.AwaitHealthy(t.Context()))
+			for _, object := range result.Manifests {
+				live := must(bed.Lookup(t.Context(), object.ID))(t)
+				if object.Annotations["argocd.argoproj.io/hook"] == "" && (live == nil || live.Annotations["helm.sh/hook"] != "") {
+					t.Errorf("%s is not an ordinary live object: %v", object.ID, live)
+				}
+			}
 
 			// A second sync would delete whatever the first had left as a hook.
 			check(t, r.Upgrade(t.Context(), r.rehooked(3).Manifests))
@@ -80,6 +86,23 @@ func TestAdoption(t *testing.T) {
 			check(t, r.Delete(t.Context()))
 		})
 	})
+}
+
+// syncAsFarAsItGets returns when the sync has ended, or has waited for one thing for longer than any Job takes.
+// Adoption must work from either state, so there is no need to sit out the test bed's patience.
+func syncAsFarAsItGets(r *release) {
+	t := r.t
+	t.Helper()
+	check(t, r.StartSync(t.Context()))
+	var message string
+	var since time.Time
+	must(r.Await(t.Context(), func(s *argocd.State) bool {
+		operation := s.Status.OperationState
+		if operation.Message != message {
+			message, since = operation.Message, time.Now()
+		}
+		return operation.Ended() && s.Operation == nil || strings.HasPrefix(message, "waiting for") && time.Since(since) > 15*time.Second
+	}))(t)
 }
 
 func TestBackingOut(t *testing.T) {

@@ -20,8 +20,8 @@ type manual struct {
 	env testbed.Environment
 }
 
-// run executes the shell block that follows the comment <!-- step: NAME -->, and returns its output.
-func (m manual) run(step string) string {
+// run executes the shell block that follows the comment <!-- step: NAME -->.
+func (m manual) run(step string) {
 	t := m.t
 	t.Helper()
 	text := must(os.ReadFile(must(checkout.Path("docs", m.page))(t)))(t)
@@ -31,5 +31,5 @@ func (m manual) run(step string) string {
 	}
 	cmd := m.bed.Command(t.Context(), m.env, "bash", "-e", "-o", "pipefail", "-c", string(block[1]))
 	cmd.Dir = m.dir
-	return must(child.Output(cmd))(t)
+	must(child.Output(cmd))(t)
 }
