@@ -87,7 +87,7 @@ func apply(s *stream.Stream, options Options, settings rules.Settings) ([]*strea
 	if options.AnnotateWarnings {
 		annotateWarnings(pass)
 	}
-	pass.RememberSteering()
+	pass.Finish()
 	if err := s.Err(); err != nil {
 		return nil, nil, err
 	}

@@ -37,8 +37,9 @@ type Object struct {
 	Steering Steering
 	CopyOf   *Object
 
-	refs    []Ref
-	removed bool
+	refs           []Ref
+	removed        bool
+	lostAnnotation bool
 }
 
 // IsHook reports whether the engine will run the object as a hook.
@@ -79,15 +80,19 @@ func (o *Object) SetAnnotation(key, value string) {
 	}
 }
 
-// RemoveAnnotation removes an annotation, and with the last one their map.
+// RemoveAnnotation removes an annotation. Their map stays, with its place and comments, until Tidy.
 func (o *Object) RemoveAnnotation(key string) {
-	if !o.HasAnnotation(key) {
-		return
+	if o.HasAnnotation(key) {
+		o.EditMetadata()
+		tree.Delete(o.annotations(), key)
+		o.lostAnnotation = true
 	}
-	metadata := o.EditMetadata()
-	tree.Delete(o.annotations(), key)
-	if len(o.annotations().Content) == 0 {
-		tree.Delete(metadata, "annotations")
+}
+
+// Tidy removes the map of annotations if rules have emptied it.
+func (o *Object) Tidy() {
+	if annotations := o.annotations(); o.lostAnnotation && annotations != nil && len(annotations.Content) == 0 {
+		tree.Delete(o.EditMetadata(), "annotations")
 	}
 }
 

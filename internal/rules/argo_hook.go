@@ -10,7 +10,6 @@ var ArgoHook = &Rule{
 	Remedy:   "To let rehook place the object, give it an `events` override.",
 	Required: true,
 	Run: func(p *Pass) error {
-		fromChart := len(p.Select(func(o *object) bool { return o.Helm.Declared })) > 0
 		for _, o := range p.Objects() {
 			argo := o.Argo()
 			switch {
@@ -21,9 +20,7 @@ var ArgoHook = &Rule{
 				}
 			case argo.Phases != 0:
 				pin(o, argo)
-				if fromChart && !o.Helm.Declared && o.IsRunnable() && !o.IsHelper() {
-					p.note(o, "A hook for Argo CD alone: it runs in the phase that its author chose, at each sync. Helm would create it once.", Extra, Timing)
-				}
+				p.plan.authorsOwn[o] = !o.Helm.Declared && !o.IsHelper()
 			case argo.Declared && !o.Helm.Declared:
 				o.Tracked, o.Inert = false, true
 				p.report(Finding{

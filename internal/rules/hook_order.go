@@ -9,7 +9,7 @@ import (
 // HookOrder reports where the placement is not Helm's.
 var HookOrder = &Rule{
 	ID:     "hook-order",
-	Action: "Warns where Jobs that Helm runs one at a time will run at once or in another order, or on the other side of the apply.",
+	Action: "Warns where Jobs that Helm runs one at a time will run at once or in another order.",
 	Reason: "Argo CD starts all hooks of a delete event together, and all hooks of a wave. An author's phase or wave may also differ from Helm's order.",
 	Remedy: "If the order matters, use `--exact`.",
 	Run: func(p *Pass) error {
@@ -26,15 +26,6 @@ var HookOrder = &Rule{
 				for _, o := range jobs {
 					reported[o] = true
 				}
-			}
-		}
-		for _, o := range p.runnablesAt(release.Sync) {
-			if o.Pinned && isOnOtherSide(o) {
-				p.report(Finding{
-					Severity: Warning, Object: o, Effects: []Effect{Timing, Extra, Skipped},
-					Message: "Its author's phase is " + release.PhaseNames(o.Events) + ", but Helm runs it at " + o.Helm.Events.String() + ".",
-					Remedy:  "For Helm's timing, give it an `events` override.",
-				})
 			}
 		}
 		return nil
@@ -61,9 +52,4 @@ func (p *Pass) isOutOfOrder(jobs []*object, event release.Events) bool {
 		}
 	}
 	return false
-}
-
-func isOnOtherSide(o *object) bool {
-	helm := o.Helm.Events & release.Sync
-	return helm != 0 && (helm.Has(release.Pre) != o.Events.Has(release.Pre) || helm.Has(release.Post) != o.Events.Has(release.Post|release.Apply))
 }

@@ -108,15 +108,13 @@ func (p *Pass) changeRole(o *object) {
 	o.MarkOverridden()
 }
 
-// RememberSteering writes the rules that the config turns off or accepts onto
-// the objects that changed. An override may have matched a name or an event
+// rememberSteering writes the rules that the config turns off or accepts onto
+// an object that changed. An override may have matched a name or an event
 // that the output no longer shows, and must still hold when it is read again.
-func (p *Pass) RememberSteering() {
-	for _, o := range p.Objects() {
-		if s := o.Steering; len(s.Disable)+len(s.Accept) > 0 && o.Changed() {
-			remember(o, release.AnnotationDisable, s.Disable)
-			remember(o, release.AnnotationAccept, s.Accept)
-		}
+func rememberSteering(o *object) {
+	if s := o.Steering; len(s.Disable)+len(s.Accept) > 0 && o.Changed() {
+		remember(o, release.AnnotationDisable, s.Disable)
+		remember(o, release.AnnotationAccept, s.Accept)
 	}
 }
 

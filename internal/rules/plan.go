@@ -8,6 +8,7 @@ import (
 
 // plan is what rules decide for the rules after them.
 type plan struct {
+	authorsOwn      map[*object]bool      // a hook for Argo CD alone
 	removedAtDelete map[*object]bool      // a delete hook of the same name makes Helm remove it
 	unpromotable    []*object             // holds data, but an author's Argo CD phase keeps it a hook
 	standing        []*object             // delete-time RBAC that an old Argo CD must hold as ordinary objects
@@ -27,7 +28,7 @@ type plan struct {
 func newPlan() plan {
 	set := func() map[*object]bool { return map[*object]bool{} }
 	return plan{
-		removedAtDelete: set(), immovable: set(), joined: set(), unskippable: set(), ordered: set(), gated: set(),
+		authorsOwn: set(), removedAtDelete: set(), immovable: set(), joined: set(), unskippable: set(), ordered: set(), gated: set(),
 		places: map[*object]*place{}, unreferenced: map[*object][]*object{},
 	}
 }

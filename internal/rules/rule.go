@@ -87,6 +87,14 @@ func (p *Pass) Run(rule *Rule) error {
 	return rule.Run(p)
 }
 
+// Finish ends the run, after the last rule.
+func (p *Pass) Finish() {
+	for _, o := range p.Objects() {
+		rememberSteering(o)
+		o.Tidy()
+	}
+}
+
 // mayEdit reports whether the user lets the running rule touch o.
 func (p *Pass) mayEdit(o *object) bool {
 	return !o.Steering.LeaveAlone && !slices.Contains(o.Steering.Disable, p.rule.ID)

@@ -1,0 +1,102 @@
+package invariants
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rehook/rehook/transform"
+)
+
+// profiles are the options that every chart must hold the invariants under.
+func profiles() map[string]transform.Options {
+	all := map[string]transform.Options{
+		"unset": {}, "helm": {Engine: transform.Helm}, "exact": {Exact: true},
+		"install": {Lifecycle: "install"}, "upgrade": {Lifecycle: "upgrade"},
+		"pre-delete": {Event: "pre-delete"}, "post-delete": {Event: "post-delete"}, "test": {Event: "test"},
+	}
+	for _, version := range []string{"2.10", "2.13", "3.3", "3.6"} {
+		all[version] = transform.Options{ArgoCDVersion: version, Accept: []string{"standing-rights"}}
+	}
+	for _, engine := range hooklessEngines() {
+		all[string(engine)] = transform.Options{Engine: engine, Accept: allRules()}
+	}
+	return all
+}
+
+func hooklessEngines() []transform.Engine {
+	var engines []transform.Engine
+	for _, engine := range []transform.Engine{transform.Flux, transform.Plain} {
+		if strings.Contains(strings.Join(transform.Rules()[0].Engines, " "), string(engine)) {
+			engines = append(engines, engine)
+		}
+	}
+	return engines
+}
+
+func allRules() []string {
+	var ids []string
+	for _, rule := range transform.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}
+
+func TestCases(t *testing.T) { checkFiles(t, "../../testdata/cases/*.yaml") }
+
+func TestCorpus(t *testing.T) {
+	const corpus = "../../../shared/corpus"
+	if _, err := os.Stat(corpus); err != nil {
+		t.Skip("skipped: the corpus of public charts is not at ../shared/corpus")
+	}
+	checkFiles(t, corpus+"/*.yaml")
+	checkFiles(t, corpus+"/large/*.yaml.gz")
+}
+
+func checkFiles(t *testing.T, pattern string) {
+	files, err := filepath.Glob(pattern)
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no files match %s: %v", pattern, err)
+	}
+	for _, file := range files {
+		namespace, _, _ := strings.Cut(filepath.Base(file), ".")
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			input := read(t, file)
+			for name, options := range profiles() {
+				if len(input) > 1<<20 && (options.Event != "" || options.Lifecycle != "" || options.Exact) {
+					continue // the same chart without its CRDs' schemas covers these
+				}
+				t.Run(name, func(t *testing.T) {
+					check(t, input, namespace, options)
+					if options.Exact {
+						return // helpers spell out a namespace that they were only left to guess
+					}
+					inferred, _ := transformText(t, input, options)
+					options.Namespace = namespace
+					if given, _ := transformText(t, input, options); given != inferred {
+						t.Errorf("--namespace changes the output:\n%s", firstDifference(inferred, given))
+					}
+				})
+			}
+		})
+	}
+}
+
+func read(t *testing.T, file string) string {
+	data, err := os.ReadFile(file)
+	if err == nil && strings.HasSuffix(file, ".gz") {
+		var zipped io.Reader
+		if zipped, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
+			data, err = io.ReadAll(zipped)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
