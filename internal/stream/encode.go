@@ -40,5 +40,6 @@ func encode(root *tree.Node, style scalarStyle) ([]byte, error) {
 			n.HeadComment, n.LineComment, n.FootComment = "", "", ""
 		}
 	})
+	tree.Walk(root, liftLineComments)
 	return yaml.Marshal(root)
 }

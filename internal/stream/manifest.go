@@ -136,7 +136,11 @@ func (m *Manifest) Text() ([]byte, error) {
 	}
 	for _, style := range []scalarStyle{keepStyles, quoteMultiline, quoteAll} {
 		body, err := encode(m.root, style)
-		if text := m.withPreamble(body); err == nil && m.readsBack(text) {
+		text := m.withPreamble(body)
+		if !m.doc.isList {
+			text = withLostComments(text, m.doc.text, m.before)
+		}
+		if err == nil && m.readsBack(text) {
 			return text, nil
 		}
 	}

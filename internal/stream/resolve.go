@@ -52,10 +52,8 @@ func (r resolver) alias(n *tree.Node, depth int) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	value.Line, value.Column, value.HeadComment = n.Line, n.Column, n.HeadComment
-	if value.Kind == yaml.ScalarNode {
-		value.LineComment = n.LineComment
-	}
+	value.Line, value.Column = n.Line, n.Column
+	value.HeadComment, value.LineComment, value.FootComment = n.HeadComment, n.LineComment, n.FootComment
 	return r.node(value, depth)
 }
 
@@ -66,8 +64,10 @@ func (r resolver) mapping(m *tree.Node) error {
 	pairs := m.Content
 	m.Content = nil
 	position := map[string]int{}
+	var orphans []string // the comments of what is merged or overwritten
 	put := func(key, value *tree.Node) {
 		if i, seen := position[key.Value]; seen && key.Kind == yaml.ScalarNode {
+			orphans = append(orphans, tree.Comments(key, m.Content[i+1])...)
 			m.Content[i+1] = value
 			return
 		}
@@ -80,6 +80,8 @@ func (r resolver) mapping(m *tree.Node) error {
 			put(key, value)
 			continue
 		}
+		orphans = append(orphans, tree.Comments(key, value)...)
+		tree.Walk(value, func(n *tree.Node) { n.HeadComment, n.LineComment, n.FootComment = "", "", "" })
 		sources := []*tree.Node{value}
 		if tree.IsList(value) {
 			sources = value.Content
@@ -93,6 +95,9 @@ func (r resolver) mapping(m *tree.Node) error {
 				put(sources[j].Content[k], sources[j].Content[k+1])
 			}
 		}
+	}
+	if len(m.Content) > 0 {
+		m.Content[0].HeadComment = tree.JoinComments(m.Content[0].HeadComment, tree.JoinComments(orphans...))
 	}
 	return nil
 }

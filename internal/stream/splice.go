@@ -64,7 +64,7 @@ func (s splicer) collection(before, after *tree.Node, from, to int) ([][]byte, b
 		out = append(out, tail...)
 		end, tail = s.cutTail(start, end, indent)
 		if len(edited) == 0 || edited[0].first().Line != was.first().Line {
-			out = append(out, s.lostComments(was, s.lines[start:end], nil, indent)...)
+			out = append(out, s.rescueComments(was, s.lines[start:end], nil, indent)...)
 			continue
 		}
 		lines, ok := s.entry(was, edited[0], start, end, indent)
@@ -96,7 +96,7 @@ func (s splicer) entry(was, now entry, start, end, indent int) ([][]byte, bool) 
 		}
 	}
 	lines, ok := s.encode(now, indent)
-	return append(s.lostComments(was, s.lines[start:end], lines, indent), lines...), ok
+	return append(s.rescueComments(was, s.lines[start:end], lines, indent), lines...), ok
 }
 
 // layout returns the entries' indentation, if each starts a line of its own within [from, to).
@@ -129,33 +129,13 @@ func (s splicer) cutTail(start, end, indent int) (int, [][]byte) {
 	return cut, s.lines[cut:end]
 }
 
-// lostComments returns, on lines of their own, the comments in an entry's old lines that its new lines lack.
-func (s splicer) lostComments(e entry, old, replacement [][]byte, indent int) [][]byte {
-	known := map[string]int{}
-	for _, comment := range slices.Concat(tree.Comments(e.key), tree.Comments(e.value)) {
-		known[comment]++
+// rescueComments puts the comments that an entry's replacement lacks on lines of their own.
+func (s splicer) rescueComments(e entry, old, replacement [][]byte, indent int) [][]byte {
+	comments := lostComments(old, replacement, e.key, e.value)
+	for i, comment := range comments {
+		comments[i] = s.indented(comment, indent)
 	}
-	// take finds the comment that a line ends with, and strikes it off.
-	take := func(line []byte) []byte {
-		line = bytes.TrimSpace(line)
-		for i, c := range line {
-			if c == '#' && known[string(line[i:])] > 0 {
-				known[string(line[i:])]--
-				return line[i:]
-			}
-		}
-		return nil
-	}
-	for _, line := range replacement {
-		take(line)
-	}
-	var lost [][]byte
-	for _, line := range old {
-		if comment := take(line); comment != nil {
-			lost = append(lost, s.indented(comment, indent))
-		}
-	}
-	return lost
+	return comments
 }
 
 func (s splicer) encode(e entry, indent int) ([][]byte, bool) {

@@ -2,16 +2,18 @@ package tree
 
 import "strings"
 
-// Comments returns the comment lines of n and of all nodes below it.
-func Comments(n *Node) []string {
+// Comments returns the comment lines of the nodes and of all below them.
+func Comments(nodes ...*Node) []string {
 	var lines []string
-	Walk(n, func(n *Node) {
-		for line := range strings.Lines(JoinComments(n.HeadComment, n.LineComment, n.FootComment)) {
-			if line = strings.TrimSpace(line); line != "" {
-				lines = append(lines, line)
+	for _, root := range nodes {
+		Walk(root, func(n *Node) {
+			for line := range strings.Lines(JoinComments(n.HeadComment, n.LineComment, n.FootComment)) {
+				if line = strings.TrimSpace(line); line != "" {
+					lines = append(lines, line)
+				}
 			}
-		}
-	})
+		})
+	}
 	return lines
 }
 

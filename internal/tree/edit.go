@@ -120,7 +120,7 @@ func Delete(m *Node, key string) bool {
 	if i < 0 {
 		return false
 	}
-	comment := JoinComments(slices.Concat(Comments(m.Content[i]), Comments(m.Content[i+1]))...)
+	comment := JoinComments(Comments(m.Content[i:i+2]...)...)
 	m.Content = slices.Delete(m.Content, i, i+2)
 	switch {
 	case i < len(m.Content):

@@ -1,0 +1,76 @@
+package transform
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/rehook/rehook/internal/stream"
+	"github.com/rehook/rehook/internal/tree"
+	"github.com/rehook/rehook/internal/yamltest"
+)
+
+// modesDiffer runs with and without the short cut. The input must be valid.
+func modesDiffer(options Options, text []byte) string {
+	for _, rule := range Rules() {
+		options.Accept = append(options.Accept, rule.ID)
+	}
+	inputs := []Input{{Name: "in", Data: text}}
+	full, fullErr := run(stream.ParseAll, options, inputs)
+	short, shortErr := run(stream.ParseOnDemand, options, inputs)
+	if _, err := stream.Read(stream.ParseAll, stream.Input(inputs[0])); err != nil {
+		return err.Error()
+	}
+	return cmp.Diff(fmt.Sprint(fullErr), fmt.Sprint(shortErr)) +
+		cmp.Diff(string(full.Manifests), string(short.Manifests)) + cmp.Diff(full.Findings, short.Findings)
+}
+
+func TestShortCutAgreesWithFullParse(t *testing.T) {
+	cases := caseTexts(t)
+	// Only large documents are skimmed.
+	padding := strings.Repeat("x", 5<<10)
+	rapid.Check(t, func(t *rapid.T) {
+		s, err := stream.Read(stream.ParseAll, stream.Input{Data: cases[rapid.IntRange(0, len(cases)-1).Draw(t, "case")]})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var text string
+		for _, m := range s.Manifests() {
+			root := m.Edit()
+			tree.Set(root, "padding", tree.String(padding))
+			tree.Set(root, "extra", yamltest.Value(t, 2))
+			// Written over two lines, this imitates a top-level key.
+			tree.Set(root, "decoy", tree.String(rapid.SampledFrom([]string{"a kind:", "a metadata:", "a status:"}).Draw(t, "decoy")))
+			if rapid.Bool().Draw(t, "shares metadata") {
+				tree.Set(root, "shared", tree.Clone(tree.Get(root, "metadata")))
+			}
+			text += "---\n" + yamltest.Write(t, root)
+		}
+		options := rapid.SampledFrom(fuzzedOptions).Draw(t, "options")
+		options.AnnotateWarnings = rapid.Bool().Draw(t, "annotate")
+		if diff := modesDiffer(options, []byte(text)); diff != "" {
+			t.Fatalf("%s\non\n%s", strings.ReplaceAll(diff, padding, "x…"), strings.ReplaceAll(text, padding, "x…"))
+		}
+	})
+}
+
+func TestShortCutAgreesOnCorpus(t *testing.T) {
+	names, _ := filepath.Glob("../../shared/corpus/*.yaml")
+	if len(names) == 0 {
+		t.Skip("../shared/corpus is absent")
+	}
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := modesDiffer(Options{}, text); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
