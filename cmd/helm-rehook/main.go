@@ -4,8 +4,9 @@ package main
 import (
 	"os"
 
+	"github.com/rehook/rehook/internal/argoplugin"
 	"github.com/rehook/rehook/internal/chart"
 	"github.com/rehook/rehook/internal/cli"
 )
 
-func main() { os.Exit(cli.Main("helm-rehook", chart.Charts{})) }
+func main() { os.Exit(cli.Main("helm-rehook", chart.Charts{}, argoplugin.Command())) }

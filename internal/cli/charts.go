@@ -11,6 +11,8 @@ import (
 type Charts interface {
 	// AddFlags adds helm template's flags to a command, and returns a renderer that obeys them.
 	AddFlags(flags *pflag.FlagSet) Renderer
+	// SwallowedNamespace returns the -n that Helm took off its plugin's command line, if any.
+	SwallowedNamespace() string
 }
 
 // Renderer renders a chart as helm template does. It may be called several times.

@@ -40,16 +40,35 @@ func addOptionFlags(cmd *cobra.Command, groups ...[]config.Option) *optionFlags 
 
 // config returns the config file's options with the flags over them.
 func (f *optionFlags) config() (config.Config, error) {
-	var c config.Config
-	if f.file != "" {
-		data, err := os.ReadFile(f.file)
-		if err != nil {
-			return c, err
-		}
-		if c, err = config.Parse(f.file, data); err != nil {
-			return c, err
-		}
+	c, err := f.readFile()
+	if err != nil {
+		return c, err
 	}
+	return f.over(c)
+}
+
+// hostConfig is config for a host, where only flags say where the output goes.
+func (f *optionFlags) hostConfig() (config.Config, error) {
+	c, err := f.readFile()
+	if err != nil {
+		return c, err
+	}
+	c.Output, c.Folders = "", config.Folders{}
+	return f.over(c)
+}
+
+func (f *optionFlags) readFile() (config.Config, error) {
+	if f.file == "" {
+		return config.Config{}, nil
+	}
+	data, err := os.ReadFile(f.file)
+	if err != nil {
+		return config.Config{}, err
+	}
+	return config.Parse(f.file, data)
+}
+
+func (f *optionFlags) over(c config.Config) (config.Config, error) {
 	for _, set := range f.given {
 		if err := set(&c); err != nil {
 			return c, err

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rehook/rehook/internal/report"
+	"github.com/rehook/rehook/internal/standin"
 	"github.com/rehook/rehook/transform"
 )
 
@@ -22,11 +24,21 @@ const (
 
 // Main runs the program of that name with the process's arguments, and returns its exit code.
 // Charts is nil in the program that renders none.
-func Main(name string, charts Charts) int {
-	root := newRoot(name, charts)
-	switch err := root.Execute(); {
+func Main(name string, charts Charts, commands ...*cobra.Command) int {
+	var err error
+	if standin.IsCalledAsHelm(os.Args[0]) {
+		err = standin.Run(os.Args[1:])
+	} else {
+		root := newRoot(name, charts)
+		root.AddCommand(commands...)
+		err = root.Execute()
+	}
+	var helmFailed *exec.ExitError
+	switch {
 	case err == nil:
 		return exitDone
+	case standin.IsCalledAsHelm(os.Args[0]) && errors.As(err, &helmFailed) && helmFailed.Exited():
+		return helmFailed.ExitCode()
 	case errors.Is(err, transform.ErrFindings):
 		return exitFindings
 	default:
@@ -45,6 +57,21 @@ func newRoot(name string, charts Charts) *cobra.Command {
 	})
 	root.AddCommand(rulesCommand(), markerCommand())
 	root.AddCommand(inspectCommands(charts)...)
-	root.AddCommand(versionCommand())
+	root.AddCommand(postRenderCommand(), versionCommand())
+	root.Version = version()
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	if charts != nil {
+		root.AddCommand(templateCommand(charts))
+		root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return restoreNamespace(cmd, charts) }
+	}
 	return root
+}
+
+func restoreNamespace(cmd *cobra.Command, charts Charts) error {
+	if flag := cmd.Flags().Lookup("namespace"); flag != nil && !flag.Changed {
+		if namespace := charts.SwallowedNamespace(); namespace != "" {
+			return cmd.Flags().Set("namespace", namespace)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,19 @@
+# Values for the argo-cd chart. Set the image to your own build of deploy/Dockerfile.
+repoServer:
+  extraContainers:
+  - name: rehook
+    image: registry.example.org/rehook:0.1.0
+    command: [/var/run/argocd/argocd-cmp-server]
+    securityContext:
+      runAsNonRoot: true
+      runAsUser: 999
+      readOnlyRootFilesystem: true
+      allowPrivilegeEscalation: false
+      capabilities: {drop: [ALL]}
+      seccompProfile: {type: RuntimeDefault}
+    volumeMounts:
+    - {name: var-files, mountPath: /var/run/argocd}
+    - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+    - {name: rehook-tmp, mountPath: /tmp}
+  volumes:
+  - {name: rehook-tmp, emptyDir: {}}

@@ -1,0 +1,20 @@
+# Values for the argo-cd chart. Set the image to your own build of deploy/Dockerfile.
+repoServer:
+  initContainers:
+  - name: rehook-stand-in
+    image: registry.example.org/rehook:0.1.0
+    command: [cp, /usr/local/bin/rehook, /stand-in/helm]
+    securityContext:
+      runAsNonRoot: true
+      runAsUser: 999
+      readOnlyRootFilesystem: true
+      allowPrivilegeEscalation: false
+      capabilities: {drop: [ALL]}
+      seccompProfile: {type: RuntimeDefault}
+    volumeMounts:
+    - {name: rehook-stand-in, mountPath: /stand-in}
+  volumeMounts:
+  # This folder comes before the real Helm's, /usr/local/bin, on the image's PATH.
+  - {name: rehook-stand-in, mountPath: /usr/local/sbin, readOnly: true}
+  volumes:
+  - {name: rehook-stand-in, emptyDir: {}}

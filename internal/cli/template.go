@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rehook/rehook/internal/config"
+	"github.com/rehook/rehook/internal/stream"
+	"github.com/rehook/rehook/transform"
+)
+
+func templateCommand(charts Charts) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "template [NAME] CHART [flags]",
+		Short: "Render a chart as helm template does, and transform it",
+		Long: "Renders a chart as helm template does, hooks and all, and transforms the result.\n" +
+			"CHART is a folder, a package, REPO/NAME, a URL or an oci:// reference. Missing dependencies are built.",
+		Example: "  helm rehook template shop ./chart -n shop -f prod.yaml --include-crds > manifests.yaml\n" +
+			"  helm rehook template shop shop --repo https://charts.example.org --version 1.2.0 --argocd-version 2.13",
+		Args: cobra.RangeArgs(1, 2),
+	}
+	// NAME says it, and Helm's flag of that name is a switch.
+	options := slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool { return option.Key == "releaseName" })
+	flags := addOptionFlags(cmd, options, config.OutputOptions, config.FolderOptions)
+	cmd.Flags().Lookup("namespace").Usage = "the release's namespace (default: as Helm)"
+	renderer := charts.AddFlags(cmd.Flags())
+	showOnly := cmd.Flags().StringArrayP("show-only", "s", nil, "print only what comes from this `TEMPLATE`; the rules still see all (repeatable)")
+	addInstallFlags(cmd.Flags())
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, err := flags.hostConfig()
+		if err != nil {
+			return err
+		}
+		if err := obeyInstallFlags(cmd.Flags(), &c); err != nil {
+			return err
+		}
+		request := RenderRequest{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
+		if len(args) == 2 {
+			request.Name = args[0]
+		}
+		c.Rerender = func() ([]byte, error) {
+			rendered, err := renderer.Render(cmd.Context(), request)
+			return rendered.Manifests, err
+		}
+		rendered, err := c.Rerender()
+		if err != nil {
+			return err
+		}
+		if c.ReleaseName == "" {
+			c.ReleaseName = request.Name
+		}
+		inputs := []transform.Input{{Name: "chart", Data: rendered}}
+		if len(*showOnly) > 0 {
+			return writeOnly(cmd, c, inputs, *showOnly)
+		}
+		return transformAndWrite(cmd, c, inputs)
+	}
+	return cmd
+}
+
+// addInstallFlags accepts the flags that helm template shares with helm install, so that a command line can be reused.
+func addInstallFlags(flags *pflag.FlagSet) {
+	hidden := pflag.NewFlagSet("", pflag.ContinueOnError)
+	for _, name := range []string{
+		"atomic", "validate", "create-namespace", "debug", "disable-openapi-validation", "force", "hide-notes",
+		"render-subchart-notes", "replace", "skip-crds", "take-ownership", "wait-for-jobs",
+	} {
+		hidden.Bool(name, false, "")
+	}
+	for _, name := range []string{"dry-run", "post-renderer", "description", "timeout"} {
+		hidden.String(name, "", "")
+	}
+	hidden.Lookup("dry-run").NoOptDefVal = "client"
+	hidden.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	flags.AddFlagSet(hidden)
+}
+
+func obeyInstallFlags(flags *pflag.FlagSet, c *config.Config) error {
+	value := func(name string) string { return flags.Lookup(name).Value.String() }
+	switch {
+	case value("validate") == "true" || !slices.Contains([]string{"", "client", "true"}, value("dry-run")):
+		return errors.New("rehook never contacts a cluster; for --validate or --dry-run=server, pipe helm template into rehook")
+	case value("post-renderer") != "":
+		return errors.New("for another post-renderer, pipe helm template into rehook")
+	case value("is-upgrade") == "true" && c.Lifecycle == "install":
+		return errors.New("--is-upgrade contradicts --lifecycle install")
+	case value("atomic") == "true" && c.Wait == nil:
+		return c.Set("wait", "true")
+	}
+	return nil
+}
+
+// writeOnly prints the transformed objects that come from the templates, copies included.
+func writeOnly(cmd *cobra.Command, c config.Config, inputs []transform.Input, templates []string) error {
+	if c.Output != "" || cmd.Flags().Changed("output-dir") {
+		return errors.New("--show-only prints a part of the release, so it writes only to stdout")
+	}
+	stdout := cmd.OutOrStdout()
+	var whole bytes.Buffer
+	cmd.SetOut(&whole)
+	if err := transformAndWrite(cmd, c, inputs); err != nil {
+		return err
+	}
+	s, err := stream.Read(stream.ParseOnDemand, stream.Input{Name: "output", Data: whole.Bytes()})
+	if err != nil {
+		return err
+	}
+	var shown []*stream.Manifest
+	for _, pattern := range templates {
+		matching := slices.DeleteFunc(s.Manifests(), func(m *stream.Manifest) bool {
+			_, template, _ := strings.Cut(m.Place.Template, "/")
+			matches, _ := path.Match(filepath.ToSlash(pattern), template)
+			return !matches
+		})
+		if len(matching) == 0 {
+			return fmt.Errorf("--show-only: no object in the output comes from %s", pattern)
+		}
+		shown = append(shown, matching...)
+	}
+	text, err := stream.Join(shown)
+	if err == nil {
+		_, err = stdout.Write(text)
+	}
+	return err
+}

@@ -1,0 +1,106 @@
+// Package host has what the hosts share. A host is a program that runs rehook and applies its output
+// unread: Argo CD, Helm or kustomize.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/rehook/rehook/internal/config"
+	"github.com/rehook/rehook/internal/report"
+	"github.com/rehook/rehook/internal/stream"
+	"github.com/rehook/rehook/transform"
+)
+
+// Prefix sets rehook's parameters apart from Helm's in an Application.
+const Prefix = "rehook."
+
+// The parameters that hold a whole config, beside those of [config.Options].
+const (
+	ConfigKey     = "config"
+	ConfigFileKey = "configFile"
+)
+
+// Options reads a host's parameters: the config, with single options over it.
+// What a config says about where output goes is left out.
+func Options(parameters map[string]string, readFile func(name string) ([]byte, error)) (transform.Options, error) {
+	var c config.Config
+	var err error
+	switch inline, file := parameters[ConfigKey], parameters[ConfigFileKey]; {
+	case inline != "" && file != "":
+		err = fmt.Errorf("give %s or %s, not both", ConfigKey, ConfigFileKey)
+	case inline != "":
+		c, err = config.Parse("the parameter "+ConfigKey, []byte(inline))
+	case file != "":
+		var data []byte
+		if data, err = readFile(file); err == nil {
+			c, err = config.Parse(file, data)
+		}
+	}
+	if err != nil {
+		return transform.Options{}, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(parameters)) {
+		if key == ConfigKey || key == ConfigFileKey {
+			continue
+		}
+		if err := c.Set(key, parameters[key]); err != nil {
+			return transform.Options{}, err
+		}
+	}
+	return c.Options, Check(c.Options)
+}
+
+// Offered returns the options that make sense in a host.
+func Offered() []config.Option {
+	return slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool { return option.Key == "event" })
+}
+
+// Check refuses options that are not valid, or not safe in a host.
+func Check(options transform.Options) error {
+	if options.Event != "" {
+		return errors.New("option event: it works only on the command line; here it would replace the release with one event's objects")
+	}
+	return options.Validate()
+}
+
+// Transform is the main job in a host whose stderr nobody sees unless it fails.
+func Transform(options transform.Options, stdout, stderr io.Writer, inputs ...transform.Input) error {
+	if err := Check(options); err != nil {
+		return err
+	}
+	options.AnnotateWarnings = true
+	result, err := transform.Run(options, inputs...)
+	Report(stderr, options, result.Findings)
+	if err != nil {
+		return err
+	}
+	output, err := stream.Read(stream.ParseOnDemand, stream.Input{Name: "output", Data: result.Manifests})
+	if err != nil {
+		return err
+	}
+	if err := RefuseEmpty(options, len(output.Manifests())); err != nil {
+		return err
+	}
+	_, err = stdout.Write(result.Manifests)
+	return err
+}
+
+// RefuseEmpty fails a run whose rules have left no object, unless that is allowed.
+func RefuseEmpty(options transform.Options, objects int) error {
+	if objects == 0 && !options.AllowEmpty {
+		return errors.New("no object is left, and empty output would prune the application; if it is meant to be empty, set the option allowEmpty")
+	}
+	return nil
+}
+
+// Report prints findings, and how to get past one that fails the run.
+func Report(stderr io.Writer, options transform.Options, findings []transform.Finding) {
+	_ = report.Text(stderr, findings) // a closed stderr is no reason to fail a sync
+	if i := slices.IndexFunc(findings, func(f transform.Finding) bool { return f.Fails(options.Strict) }); i >= 0 {
+		fmt.Fprintf(stderr, "Nothing was written. To go on despite this, add %s to rehook's option accept.\n", findings[i].Rule)
+	}
+}

@@ -1,0 +1,87 @@
+package release
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rehook/rehook/internal/tree"
+)
+
+const kustomizeNotes = "internal.config.kubernetes.io/"
+
+// FollowKustomize points references at the names and namespaces that kustomize has given to their
+// targets. Kustomize does that itself only after its last function, so a function gets a broken graph.
+// A reference that kustomize would leave, or that is ambiguous, stays as it is.
+func (r *Release) FollowKustomize() {
+	formerly := map[Key][]*Object{}
+	for _, o := range r.objects {
+		for _, name := range o.kustomizeNote("previousNames") {
+			if key := (Key{Group: o.Group, Kind: o.Kind, Name: name}); !slices.Contains(formerly[key], o) {
+				formerly[key] = append(formerly[key], o)
+			}
+		}
+	}
+	for _, user := range r.objects {
+		if user.IsCustom() {
+			continue
+		}
+		for _, ref := range user.refs {
+			if target := kustomizedTarget(formerly, user, ref); target != nil {
+				user.Edit()
+				ref.pointAt(user, target)
+			}
+		}
+		r.Refresh(user)
+	}
+}
+
+func (o *Object) kustomizeNote(name string) []string {
+	return strings.FieldsFunc(o.Annotation(kustomizeNotes+name), func(c rune) bool { return c == ',' })
+}
+
+func kustomizedTarget(formerly map[Key][]*Object, user *Object, ref Ref) *Object {
+	named := func(name string) []*Object {
+		return formerly[Key{Group: ref.Target.Group, Kind: ref.Target.Kind, Name: name}]
+	}
+	if ref.prefix != "" || ref.name == nil && (ref.list == nil || !ref.Target.Is("", "Secret", "ConfigMap")) {
+		return nil
+	}
+	candidates := slices.DeleteFunc(slices.Clone(named(ref.Target.Name)), func(o *Object) bool {
+		// A subject may spell out the namespace that its account had at first.
+		moved := ref.Relation == Grants && slices.Index(o.kustomizeNote("previousNamespaces"), ref.Target.Namespace) == 0
+		return !moved && o.Namespace != ref.Target.Namespace && (ref.list == nil || user.Namespace != "")
+	})
+	if len(candidates) > 1 {
+		candidates = slices.DeleteFunc(candidates, func(o *Object) bool {
+			return !slices.Equal(o.kustomizeNote("prefixes"), user.kustomizeNote("prefixes")) ||
+				!slices.Equal(o.kustomizeNote("suffixes"), user.kustomizeNote("suffixes"))
+		})
+	}
+	if len(candidates) != 1 {
+		return nil
+	}
+	// Kustomize would take the new name for another object's old one, and rewrite it again.
+	target := candidates[0]
+	if target.Name != ref.Target.Name && slices.ContainsFunc(named(target.Name), func(o *Object) bool { return o != target && o.Name != target.Name }) {
+		return nil
+	}
+	return target
+}
+
+func (ref Ref) pointAt(user, target *Object) {
+	for _, name := range append([]*tree.Node{ref.name}, tree.Items(ref.list)...) {
+		if name != nil && name.Value == ref.Target.Name && name.Value != target.Name {
+			tree.SetText(name, target.Name)
+		}
+	}
+	if ref.Relation != Grants {
+		return
+	}
+	for _, subject := range tree.Items(user.Get("subjects")) {
+		written := tree.Text(subject, "namespace")
+		if namespace := cmp.Or(target.Origin.Namespace, written); tree.Get(subject, "name") == ref.name && namespace != written {
+			tree.Set(subject, "namespace", tree.String(namespace))
+		}
+	}
+}

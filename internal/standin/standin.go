@@ -1,0 +1,108 @@
+// Package standin lets rehook take the place of helm in Argo CD's repo server. Every call goes to
+// the real Helm, and only the template call of an application that opts in is filtered.
+package standin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/rehook/rehook/internal/host"
+	"github.com/rehook/rehook/transform"
+)
+
+// IsCalledAsHelm reports whether a program's first argument names it helm.
+func IsCalledAsHelm(program string) bool {
+	return strings.TrimSuffix(filepath.Base(program), ".exe") == "helm"
+}
+
+// Run answers a call that was meant for Helm. If Helm fails it has said why, and the error is an [*exec.ExitError].
+func Run(args []string) error {
+	helm, err := realHelm()
+	if err != nil {
+		return err
+	}
+	call, err := parseCall(args)
+	if err != nil {
+		return err
+	}
+	if !call.enabled {
+		return handOver(helm, call.args)
+	}
+	options, err := host.Options(call.parameters, func(string) ([]byte, error) {
+		return nil, fmt.Errorf("name the config's file in fileParameters, as %s, so that Argo CD checks its path", host.Prefix+host.ConfigKey)
+	})
+	if err != nil {
+		return err
+	}
+	name, namespace := call.release()
+	options.ReleaseName = cmp.Or(options.ReleaseName, name)
+	options.Namespace = cmp.Or(options.Namespace, namespace)
+	if options.ArgoCDVersion == "" {
+		options.ArgoCDVersion = host.ArgoCDVersion()
+	}
+	if options.Lifecycle == "upgrade" {
+		call.args = append(call.args, "--is-upgrade")
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	options.Rerender = func() ([]byte, error) {
+		cmd := exec.CommandContext(ctx, helm, call.args...)
+		cmd.Stdin, cmd.Stderr = os.Stdin, os.Stderr
+		return cmd.Output()
+	}
+	rendered, err := options.Rerender()
+	if err != nil {
+		return err
+	}
+	return host.Transform(options, os.Stdout, os.Stderr, transform.Input{Name: "helm template", Data: rendered})
+}
+
+// handOver makes this process Helm, so that signals and the exit code need no relaying.
+func handOver(helm string, args []string) error {
+	_ = syscall.Exec(helm, append([]string{helm}, args...), os.Environ())
+	// Windows cannot; and any other failure comes again here, with its cause.
+	cmd := exec.Command(helm, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return cmd.Run()
+}
+
+// realHelm returns the next helm on PATH. Looking only past this program keeps two stand-ins from calling each other for ever.
+func realHelm() (string, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	self, err := os.Stat(executable)
+	if err != nil {
+		return "", err
+	}
+	var next string
+	for _, dir := range slices.Backward(filepath.SplitList(os.Getenv("PATH"))) {
+		// A relative entry would find a program in the chart's folder.
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		candidate, err := exec.LookPath(filepath.Join(dir, "helm"))
+		if err != nil {
+			continue
+		}
+		if info, err := os.Stat(candidate); err == nil && os.SameFile(info, self) {
+			break
+		}
+		next = candidate
+	}
+	if next == "" {
+		return "", errors.New("this helm is rehook's stand-in, and needs the real Helm after it on PATH")
+	}
+	return next, nil
+}

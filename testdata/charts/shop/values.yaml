@@ -1,0 +1,2 @@
+greeting: hello
+image: example.org/shop:1
