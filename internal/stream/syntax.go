@@ -24,12 +24,11 @@ func syntaxError(place Place, text []byte, err error) error {
 	if len(text) <= exactLineUpToBytes {
 		line = firstLineWith(err, text)
 	}
-	switch {
-	case strings.HasPrefix(cause, "unknown anchor"):
+	if strings.HasPrefix(cause, "unknown anchor") {
 		// The name may be an unquoted password.
 		cause = "a value starts with * but names no anchor; quote it"
-	case strings.HasPrefix(cause, "found character that cannot start") && isIndentedWithTab(text, line):
-		cause = "the line is indented with a tab; use spaces"
+	} else if hint := likelyCause(text, line); hint != "" {
+		cause += "; " + hint
 	}
 	return place.at(line).Errorf("invalid YAML: %s", cause)
 }
@@ -49,11 +48,25 @@ func firstLineWith(failure error, text []byte) int {
 	})
 }
 
-func isIndentedWithTab(text []byte, number int) bool {
+// likelyCause recognises what editors and pasting leave on a faulty line, or on the one before it.
+func likelyCause(text []byte, number int) string {
+	var previous, faulty string
 	for line := range bytes.Lines(text) {
-		if number--; number == 0 {
-			return bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t"))
+		if number--; number < 0 {
+			break
+		} else if number <= 1 {
+			previous, faulty = faulty, strings.TrimLeft(string(line), " ")
 		}
 	}
-	return false
+	switch both := previous + faulty; {
+	case strings.HasPrefix(faulty, "\t"):
+		return "indent with spaces, not tabs"
+	case strings.HasPrefix(faulty, "```"):
+		return "remove the Markdown fence"
+	case strings.Contains(both, "\u00a0"):
+		return "this line or the one before has a no-break space"
+	case strings.Contains(both, "{{"):
+		return "if this is a template, render it first"
+	}
+	return ""
 }
