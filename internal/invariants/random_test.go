@@ -142,7 +142,7 @@ func TestRandomReleases(t *testing.T) {
 		t.Run(string(engine), rapid.MakeCheck(func(t *rapid.T) {
 			g := generator{t}
 			release, options := g.release(), g.options(engine)
-			t.Logf("options: %+v\n%s", options, tagged(release))
+			t.Log(tagged(release))
 			check(t, release, "shop", options)
 		}))
 	}

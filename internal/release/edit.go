@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -28,7 +29,7 @@ func (r *Release) Add(root *tree.Node) *Object {
 // Copy adds a hook of the given events that is a copy of o, under a free name with the suffix.
 func (r *Release) Copy(o *Object, suffix string, events Events) *Object {
 	clone := &Object{
-		Key: o.Key, Manifest: o.Copy(), Origin: o.Origin, Helm: o.Helm, CopyOf: o,
+		Key: o.Key, Manifest: o.Copy(), Origin: o.Origin, Helm: o.Helm, CopyOf: o, position: o.position,
 		Events: events, Policies: o.Policies, Steering: o.Steering.forCopy(),
 	}
 	clone.Helm.Declared = true
@@ -56,16 +57,11 @@ func (r *Release) Copy(o *Object, suffix string, events Events) *Object {
 	return clone
 }
 
-// ExistingCopy returns the copy of o that an earlier run made with this suffix, or nil.
-func (r *Release) ExistingCopy(o *Object, suffix string) *Object {
-	key := o.Key
-	key.Name = Shorten(o.Name, suffix, o.MaxNameLength())
-	for _, other := range r.Named(key) {
-		if other.CopyOf == nil && other.Origin.Name == key.Name && other.Annotation(AnnotationCopyOf) == o.Name {
-			return other
-		}
-	}
-	return nil
+// HasCopy reports whether the input holds a copy of o that an earlier run made with this suffix.
+func (r *Release) HasCopy(o *Object, suffix string) bool {
+	original := o.Key
+	original.Name = cmp.Or(o.Annotation(AnnotationCopyOf), o.Name)
+	return slices.ContainsFunc(r.copies[original], func(other *Object) bool { return other != o && strings.Contains(other.Name, suffix) })
 }
 
 // Rename gives o a new name. References stay as they are, until they Follow.

@@ -121,7 +121,7 @@ func InHelmOrder(hooks []*Object) []*Object {
 		if c := cmp.Or(cmp.Compare(a.Helm.Weight, b.Helm.Weight), cmp.Compare(a.Origin.Name, b.Origin.Name)); c != 0 {
 			return c
 		}
-		return CompareKinds(a.Kind, b.Kind)
+		return cmp.Or(CompareKinds(a.Kind, b.Kind), cmp.Compare(a.position, b.position))
 	})
 	return hooks
 }

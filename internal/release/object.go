@@ -37,6 +37,7 @@ type Object struct {
 	Steering Steering
 	CopyOf   *Object
 
+	position       int // in the input; a copy has its original's
 	refs           []Ref
 	removed        bool
 	lostAnnotation bool

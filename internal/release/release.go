@@ -24,6 +24,7 @@ type Release struct {
 	byKey   map[Key][]*Object
 	users   map[Key][]*Object // may hold objects that no longer refer to the key
 	makers  map[Key][]*Object
+	copies  map[Key][]*Object // what an earlier run made of an identity
 	crds    map[string][]*Object
 
 	aggregationLabels map[string]bool // the labels by which ClusterRoles select others
@@ -34,8 +35,9 @@ type Release struct {
 func Load(s *stream.Stream, namespace string) (*Release, error) {
 	r := &Release{Namespace: namespace, NamespaceGiven: namespace != "", stream: s}
 	r.aggregationLabels, r.serials = map[string]bool{}, map[Key]int{}
-	for _, m := range s.Manifests() {
+	for position, m := range s.Manifests() {
 		o := newObject(m)
+		o.position = position
 		if o.Name == "" && o.Origin.GenerateName == "" {
 			return nil, m.Place.Errorf("the %s has no metadata.name", o.Kind)
 		}
@@ -56,10 +58,14 @@ func Load(s *stream.Stream, namespace string) (*Release, error) {
 
 func (r *Release) index() {
 	r.byKey, r.users, r.makers = map[Key][]*Object{}, map[Key][]*Object{}, map[Key][]*Object{}
-	r.crds = map[string][]*Object{}
+	r.crds, r.copies = map[string][]*Object{}, map[Key][]*Object{}
 	for _, o := range r.objects {
 		o.refs = nil
 		r.register(o)
+		if original := o.Key; o.HasAnnotation(AnnotationCopyOf) {
+			original.Name = o.Annotation(AnnotationCopyOf)
+			r.copies[original] = append(r.copies[original], o)
+		}
 	}
 }
 

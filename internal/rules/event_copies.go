@@ -89,6 +89,9 @@ func (c *eventCopier) helmHasIt(o *object) bool {
 // A binding that Helm would have removed by now counts only if it names the
 // Job's account outright, and is ordinary or shares that account's fate.
 func (c *eventCopier) countsAsBinding(binding *object, accounts map[release.Key]bool) bool {
+	if !binding.Events.Has(c.event) && c.HasCopy(binding, c.suffix()) {
+		return false
+	}
 	return c.helmHasIt(binding) || slices.ContainsFunc(binding.Accounts(), func(key release.Key) bool {
 		if !accounts[key] || key.Name == release.DefaultAccount {
 			return false
@@ -116,7 +119,7 @@ func (c *eventCopier) take(o *object, accounts map[release.Key]bool) bool {
 		if len(c.Named(o.Key)) > 1 && !o.HasFixedName() && (c.renamable == nil || c.renamable(o)) {
 			c.Rename(o, c.FreeName(o.Key, c.suffix()))
 		}
-	case !c.copyable(o), !declared && c.ExistingCopy(o, c.suffix()) != nil:
+	case !c.copyable(o):
 		return false
 	default:
 		own = c.Copy(o, c.suffix(), c.event)
