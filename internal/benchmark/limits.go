@@ -12,6 +12,7 @@ const (
 // tryLimits runs on inputs just past each limit, and on costly ones just inside.
 func (b *bench) tryLimits() error {
 	megabyte := configMap + "data:\n  text: |\n" + strings.Repeat("    "+strings.Repeat("x", 59)+"\n", 16_000)
+	denseHook := strings.Replace(hookHead, "task", "task-NUMBER", 1) + "a:\n" + strings.Repeat("- b: c\n", 490)
 	aliases := once(hookHead + "a: &a [" + strings.Repeat("x,", 999) + "]\nb:\n")
 	inputs := []struct {
 		name, refusal string
@@ -20,14 +21,15 @@ func (b *bench) tryLimits() error {
 		{"Past: input size", "limit of 64 MiB", []repeated{{megabyte, 66}}},
 		{"Past: document size", "limit of 8 MiB", []repeated{once(hookHead + "a: "), {"xxxxxxxx", 1 << 20}}},
 		{"Past: documents", "limit of 50000 documents", []repeated{{configMap, 50_001}}},
-		{"Past: items of a `List`", "limit of 50000 documents", []repeated{once("kind: List\nitems:\n"), {"- {apiVersion: v1, kind: X, metadata: {name: aNUMBER}}\n", 50_001}}},
-		{"Past: keys and list items", "keys and list items", []repeated{once(hookHead + "a: ["), {"x,", 1_000_000}, once("]")}},
+		{"Past: items of a `List`", "limit of 50000 documents", []repeated{once("apiVersion: v1\nkind: ConfigMapList\nitems:\n"), {"- metadata: {name: aNUMBER}\n", 50_001}}},
+		{"Past: keys and list items", "limit of 1000000 keys", []repeated{{denseHook, 1020}}},
+		{"Past: keys and list items of one document", "limit of 300000 keys", []repeated{once(hookHead + "a: ["), {"x,", 300_000}, once("]")}},
 		{"Past: nesting", "limit of 500 levels", []repeated{once(hookHead + "a: "), {"[", 100_000}, {"]", 100_000}}},
 		{"Past: aliases", "aliases expand", []repeated{aliases, {"- *a\n", 100_000}}},
 		{"Inside: 64 MiB", "", []repeated{{megabyte, 65}}},
 		{"Inside: 50,000 documents", "", []repeated{{configMap, 50_000}}},
-		{"Inside: 1,000,000 keys, in hooks", "", []repeated{{strings.Replace(hookHead, "task", "task-NUMBER", 1) + "a:\n" + strings.Repeat("- b: c\n", 490), 1000}}},
-		{"Inside: one hook of 250,000 keys, copied", "", []repeated{once(splitHead + "a:\n"), {"  kNUMBER: x\n", 249_000}}},
+		{"Inside: 1,000,000 keys, in hooks", "", []repeated{{denseHook, 1000}}},
+		{"Inside: one hook of 300,000 keys, copied", "", []repeated{once(splitHead + "a:\n"), {"  kNUMBER: x\n", 299_000}}},
 		{"Inside: aliases", "", []repeated{aliases, {"- *a\n", 249}}},
 	}
 	printCostHeader("At the limits", "Input")

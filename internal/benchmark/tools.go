@@ -30,6 +30,9 @@ func (b *bench) compareTools() error {
 	var versions []string
 	for _, args := range [][]string{{"yq", "--version"}, {"kustomize", "version"}, {"helm", "version", "--short"}} {
 		out, err := exec.Command(args[0], args[1:]...).Output()
+		if err == nil && args[0] == "yq" && !strings.Contains(string(out), "mikefarah") {
+			err = errors.New("the yq on the PATH is another program of that name")
+		}
 		if err != nil {
 			return fmt.Errorf("%w; put yq (Mike Farah's), kustomize and helm on the PATH, or use -only scaling or -only limits", err)
 		}

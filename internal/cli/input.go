@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -33,6 +34,7 @@ func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]transform.
 		}
 		args = []string{"-"}
 	}
+	limitMemory()
 	r := inputReader{skip: skip}
 	for _, arg := range args {
 		var err error
@@ -48,6 +50,13 @@ func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]transform.
 		}
 	}
 	return r.inputs, nil
+}
+
+// limitMemory makes the collector work harder, and not double the heap, on input near the limits.
+func limitMemory() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(768 << 20)
+	}
 }
 
 func isTerminal(in io.Reader) bool {

@@ -13,6 +13,7 @@ const (
 	maxDocumentBytes = 8 << 20
 	maxDocuments     = 50_000
 	maxEntries       = 1_000_000
+	maxEntriesEach   = 300_000 // in one document, which an edit holds in memory several times
 	maxNesting       = 500
 	maxAliasedNodes  = 250_000
 	maxAliasedBytes  = 8 << 20
@@ -45,17 +46,21 @@ func (b *budget) addDocument(place Place, size int) error {
 // stopped and takes a hundred times the memory of dense text. It counts the
 // punctuation that can start an entry, also inside scalars.
 func (b *budget) addEntries(place Place, text []byte) error {
+	entries := 0
 	for i, c := range text {
 		switch c {
 		case ',', '[', '{':
-			b.entries++
+			entries++
 		case ':', '-', '?':
 			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~' {
-				b.entries++
+				entries++
 			}
 		}
 	}
-	if b.entries > maxEntries {
+	if entries > maxEntriesEach {
+		return place.Errorf("the document has more than the limit of %d keys and list items", maxEntriesEach)
+	}
+	if b.entries += entries; b.entries > maxEntries {
 		return place.Errorf("the input has more than the limit of %d keys and list items to parse", maxEntries)
 	}
 	return nil

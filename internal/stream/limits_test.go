@@ -23,7 +23,8 @@ func TestLimitsAreNamed(t *testing.T) {
 		"documents":       {strings.Repeat("---\n", maxDocuments+1), "limit of 50000 documents"},
 		"JSON documents":  {strings.Repeat("{}", maxDocuments+2), "limit of 50000 documents"},
 		"items of a list": {"apiVersion: v1\nkind: XList\nitems:\n" + strings.Repeat("- {}\n", maxDocuments), "limit of 50000 documents"},
-		"entries":         {object("a") + "  a: [" + strings.Repeat("x,", maxEntries) + "]", "limit of 1000000 keys"},
+		"entries":         {strings.Repeat("---\n"+object("a")+"  a: ["+strings.Repeat("x,", maxEntries/4)+"]\n", 4), "limit of 1000000 keys"},
+		"entries of one":  {object("a") + "  a: [" + strings.Repeat("x,", maxEntriesEach) + "]", "limit of 300000 keys"},
 		"brackets":        {object("a") + "a: " + brackets(maxNesting+1), "limit of 500 levels"},
 		"many brackets":   {object("a") + "a: " + brackets(20_000), "limit of 500 levels"},
 		"indentation":     {indented, "limit of 500 levels"},
@@ -52,8 +53,8 @@ func TestInputAtTheLimitsIsRead(t *testing.T) {
 }
 
 func TestBodyParsedOnDemandCountsAgainstTheLimit(t *testing.T) {
-	s := read(t, object("a")+"a: ["+strings.Repeat("x,", maxEntries)+"]")
-	if s.Manifests()[0].Get("a"); s.Err() == nil || !strings.Contains(s.Err().Error(), "limit of 1000000 keys") {
+	s := read(t, object("a")+"a: ["+strings.Repeat("x,", maxEntriesEach)+"]")
+	if s.Manifests()[0].Get("a"); s.Err() == nil || !strings.Contains(s.Err().Error(), "limit of 300000 keys") {
 		t.Errorf("got %v", s.Err())
 	}
 }

@@ -46,7 +46,7 @@ func (m *Manifest) EditMetadata() *tree.Node {
 }
 
 func (m *Manifest) remember() {
-	if m.before == nil {
+	if m.before == nil && !m.doc.isAdded {
 		m.before = tree.Clone(m.root)
 	}
 }

@@ -73,8 +73,8 @@ func (s splicer) collection(before, after *tree.Node, from, to int) ([][]byte, b
 		}
 		out, edited = append(out, lines...), edited[1:]
 	}
-	for _, added := range edited {
-		lines, ok := s.encode(added, indent)
+	if len(edited) > 0 {
+		lines, ok := s.encode(indent, edited...)
 		if !ok {
 			return nil, false
 		}
@@ -95,7 +95,7 @@ func (s splicer) entry(was, now entry, start, end, indent int) ([][]byte, bool) 
 			return lines, true
 		}
 	}
-	lines, ok := s.encode(now, indent)
+	lines, ok := s.encode(indent, now)
 	return append(s.rescueComments(was, s.lines[start:end], lines, indent), lines...), ok
 }
 
@@ -138,11 +138,16 @@ func (s splicer) rescueComments(e entry, old, replacement [][]byte, indent int) 
 	return comments
 }
 
-func (s splicer) encode(e entry, indent int) ([][]byte, bool) {
-	wrapper := tree.List(tree.Clone(e.value))
-	if e.key != nil {
+func (s splicer) encode(indent int, all ...entry) ([][]byte, bool) {
+	wrapper := tree.List()
+	if all[0].key != nil {
 		wrapper = tree.Map()
-		tree.Append(wrapper, tree.Clone(e.key), tree.Clone(e.value))
+	}
+	for _, e := range all {
+		if e.key != nil {
+			tree.Append(wrapper, tree.Clone(e.key))
+		}
+		tree.Append(wrapper, tree.Clone(e.value))
 	}
 	// Comments before and after the entry stay where they are in the text.
 	wrapper.Content[0].HeadComment = ""

@@ -40,6 +40,7 @@ type document struct {
 	trailer   []byte // its ... line
 	manifests []*Manifest
 	isList    bool
+	isAdded   bool // it has no original to compare with
 	rewrite   bool // the text is no manifest that an engine would read
 }
 
@@ -105,7 +106,7 @@ func appendLive(all, manifests []*Manifest) []*Manifest {
 
 // Append adds a new object at the end.
 func (s *Stream) Append(root *tree.Node) *Manifest {
-	doc := &document{isList: true, rewrite: true}
+	doc := &document{isList: true, isAdded: true, rewrite: true}
 	m := &Manifest{stream: s, doc: doc, root: root}
 	doc.manifests = []*Manifest{m}
 	s.documents = append(s.documents, doc)

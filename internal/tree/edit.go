@@ -16,7 +16,8 @@ var notText = regexp.MustCompile(`^(?i:|~|null|y|n|yes|no|on|off|true|false|=|<<
 // String makes a scalar that every YAML reader takes for text.
 func String(value string) *Node {
 	n := &Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: value}
-	if notText.MatchString(value) {
+	// The pattern is slow, and a longer text that starts with a letter cannot match.
+	if isWord := len(value) > len("false") && value[0] >= 'A'; !isWord && notText.MatchString(value) {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n
