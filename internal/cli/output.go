@@ -9,12 +9,20 @@ import (
 
 	"github.com/rehook/rehook/internal/atomicfile"
 	"github.com/rehook/rehook/internal/config"
+	"github.com/rehook/rehook/internal/flux"
 	"github.com/rehook/rehook/internal/report"
 	"github.com/rehook/rehook/transform"
 )
 
 // transformAndWrite is the main job: findings on stderr, and manifests where the config says.
 func transformAndWrite(cmd *cobra.Command, c config.Config, inputs []transform.Input) error {
+	if err := c.ValidateFolders(); err != nil {
+		return err
+	}
+	if c.OutputDir != "" {
+		// The folders keep the order that this rule would report as lost.
+		c.Disable = append(slices.Clip(c.Disable), "single-stream")
+	}
 	result, err := transform.Run(c.Options, inputs...)
 	if err != nil && !errors.Is(err, transform.ErrFindings) {
 		return err
@@ -43,6 +51,9 @@ func printFindings(cmd *cobra.Command, c config.Config, findings []transform.Fin
 }
 
 func writeManifests(cmd *cobra.Command, c config.Config, manifests []byte) error {
+	if c.OutputDir != "" {
+		return flux.Write(c.OutputDir, manifests, c.FluxOptions())
+	}
 	if c.Output != "" && c.Output != "-" {
 		return atomicfile.Write(c.Output, manifests)
 	}

@@ -1,7 +1,70 @@
 package config
 
+import (
+	"errors"
+
+	"github.com/rehook/rehook/internal/flux"
+	"github.com/rehook/rehook/transform"
+)
+
 // Folders are the options for writing one folder a stage.
-type Folders struct{}
+type Folders struct {
+	OutputDir     string `yaml:"outputDir"`
+	FluxSource    string `yaml:"fluxSource"`
+	FluxPath      string `yaml:"fluxPath"`
+	FluxName      string `yaml:"fluxName"`
+	FluxNamespace string `yaml:"fluxNamespace"`
+	FluxInterval  string `yaml:"fluxInterval"`
+	FluxTimeout   string `yaml:"fluxTimeout"`
+}
 
 // FolderOptions sets them one by one.
-var FolderOptions []Option
+var FolderOptions = []Option{
+	{Key: "outputDir", Flag: "output-dir", Value: "DIR",
+		Usage: "with --engine flux: write a folder for each stage, and the Kustomizations that chain them",
+		Set:   text(func(c *Config) *string { return &c.OutputDir })},
+	{Key: "fluxSource", Flag: "flux-source", Value: "KIND/NAME",
+		Usage: "the source that holds DIR, with .NAMESPACE if it is elsewhere (default GitRepository/flux-system)",
+		Set:   text(func(c *Config) *string { return &c.FluxSource })},
+	{Key: "fluxPath", Flag: "flux-path", Value: "PATH",
+		Usage: "where DIR is in that source (default: its path in the git checkout)",
+		Set:   text(func(c *Config) *string { return &c.FluxPath })},
+	{Key: "fluxName", Flag: "flux-name", Value: "NAME",
+		Usage: "starts each Kustomization's name (default: the namespace and the release's name)",
+		Set:   text(func(c *Config) *string { return &c.FluxName })},
+	{Key: "fluxNamespace", Flag: "flux-namespace", Value: "NS",
+		Usage: "the namespace of the Kustomizations (default flux-system)",
+		Set:   text(func(c *Config) *string { return &c.FluxNamespace })},
+	{Key: "fluxInterval", Flag: "flux-interval", Value: "DURATION",
+		Usage: "how often Flux reconciles them (default 10m)",
+		Set:   text(func(c *Config) *string { return &c.FluxInterval })},
+	{Key: "fluxTimeout", Flag: "flux-timeout", Value: "DURATION",
+		Usage: "how long Flux waits for a stage before it retries (default 5m)",
+		Set:   text(func(c *Config) *string { return &c.FluxTimeout })},
+}
+
+// FluxOptions returns the options of the folder writer.
+func (c Config) FluxOptions() flux.Options {
+	return flux.Options{
+		Source: c.FluxSource, Path: c.FluxPath, Name: c.FluxName, Namespace: c.FluxNamespace,
+		Interval: c.FluxInterval, Timeout: c.FluxTimeout,
+		ReleaseName: c.ReleaseName, ReleaseNamespace: c.Namespace, Wait: c.Wait != nil && *c.Wait,
+	}
+}
+
+// ValidateFolders reports the first folder option that is not valid, or would have no effect.
+func (c Config) ValidateFolders() error {
+	switch {
+	case c.Folders == Folders{}, c.OutputDir == "" && c.Event != "":
+		return nil
+	case c.OutputDir == "":
+		return errors.New("the --flux-* options describe the folders of --output-dir, which is not set")
+	case c.Engine != transform.Flux:
+		return errors.New("option outputDir: it works only with the engine flux")
+	case c.Output != "":
+		return errors.New("option outputDir: it excludes --output")
+	case c.Event != "":
+		return errors.New("option outputDir: Flux would apply the hooks of --event at once; print them with --output-dir=\"\" and apply them by hand")
+	}
+	return c.FluxOptions().Validate()
+}

@@ -1,0 +1,171 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rehook/rehook/internal/release"
+)
+
+// Stages puts the objects into Helm's order. It runs after all rules that add or rename objects.
+var Stages = &Rule{
+	ID: "stages",
+	Action: "Sorts the stream into Helm's order, and replaces each hook's annotations by `rehook/stage`. Each Job or Pod ends a stage, which has its name. " +
+		"What a hook needs joins its first user's stage, and CRDs from `crds/` the first of all. " +
+		"Post stages are marked `no-wait` under `--wait=false`, or where a workload waits for a post hook.",
+	Reason:   "Helm runs hooks one at a time, by weight and then name. An engine with no hooks can only apply one group of objects after another.",
+	Remedy:   "Nothing.",
+	Required: true,
+	Run: func(p *Pass) error {
+		s := &stager{Pass: p, at: map[*object]*stage{}, byName: map[string]*stage{}}
+		if err := s.keepStages(); err != nil {
+			return err
+		}
+		s.stageHooks(!p.postHooksWait())
+		slices.SortStableFunc(s.stages, func(a, b *stage) int { return cmp.Compare(a.Phase, b.Phase) })
+		for i, st := range s.stages {
+			st.rank = i
+		}
+		s.pullDefinitions()
+		s.pullNeeds()
+		s.write()
+		return nil
+	},
+}
+
+type stage struct {
+	release.Stage
+	rank    int
+	members []*object // may hold objects that have since been pulled into an earlier stage
+	pulled  []*object
+}
+
+type stager struct {
+	*Pass
+	stages []*stage
+	byName map[string]*stage
+	at     map[*object]*stage
+	hooks  []*object // those to place, in Helm's order
+}
+
+func (s *stager) add(o *object, to release.Stage) {
+	if s.byName[to.Name] == nil {
+		s.byName[to.Name] = &stage{Stage: to}
+		s.stages = append(s.stages, s.byName[to.Name])
+	}
+	st := s.byName[to.Name]
+	s.at[o], st.members = st, append(st.members, o)
+}
+
+// keepStages places the ordinary objects, and those that an earlier run has placed.
+func (s *stager) keepStages() error {
+	var ordinary, staged []*object
+	for _, o := range s.Objects() {
+		switch wasHook := isSyncHook(o) || o.Helm.Declared; {
+		case wasHook && s.mayEdit(o):
+			s.hooks = append(s.hooks, o)
+		case o.HasAnnotation(release.AnnotationStage):
+			staged = append(staged, o)
+		default:
+			ordinary = append(ordinary, o)
+			if wasHook && !o.IsPassive() {
+				s.report(Finding{
+					Severity: Warning, Object: o, Effects: []Effect{Timing, Order, Stuck},
+					Message: "Left alone, so it is applied with the ordinary objects, and a change to it may be refused as immutable.",
+					Remedy:  "Remove the `leave-alone` override.",
+				})
+			}
+		}
+	}
+	release.InHelmOrder(s.hooks)
+	slices.SortStableFunc(ordinary, inInstallOrder)
+	for _, o := range slices.Concat(ordinary, staged) {
+		st, err := o.Stage()
+		if err != nil {
+			return err
+		}
+		s.add(o, st)
+	}
+	return nil
+}
+
+func inInstallOrder(a, b *object) int {
+	switch first := comesBeforeHooks(a); {
+	case first == comesBeforeHooks(b):
+		return release.CompareKinds(a.Kind, b.Kind)
+	case first:
+		return -1
+	}
+	return 1
+}
+
+// comesBeforeHooks finds the CRDs from crds/. Where no source comment tells, any CRD may be one.
+func comesBeforeHooks(o *object) bool {
+	return o.IsCRD() && !isSyncHook(o) && (o.Helm.Declared || !strings.Contains("/"+o.Place.Template, "/templates/"))
+}
+
+func (s *stager) stageHooks(noWait bool) {
+	var waiting [release.PostPhase + 1][]*object
+	serials := map[string]int{}
+	closeStage := func(phase release.Phase, job string) {
+		st := release.NewStage(phase, job, "")
+		for first := st.Name; phase != release.ReleasePhase && s.byName[st.Name] != nil; {
+			serials[first]++
+			st = release.NewStage(phase, job, "-"+strconv.Itoa(serials[first]+1))
+		}
+		st.NoWait = noWait && phase == release.PostPhase
+		for _, o := range waiting[phase] {
+			s.add(o, st)
+		}
+		waiting[phase] = nil
+	}
+	for _, o := range s.hooks {
+		phase := phaseOf(o)
+		waiting[phase] = append(waiting[phase], o)
+		if o.IsRunnable() && phase != release.ReleasePhase {
+			closeStage(phase, chartName(o))
+		}
+	}
+	for phase := range waiting {
+		closeStage(release.Phase(phase), "")
+	}
+}
+
+func (s *stager) write() {
+	var output []*object
+	for _, st := range s.stages {
+		slices.SortStableFunc(st.pulled, inInstallOrder)
+		// The release's own objects go before the hooks that joined them.
+		groups := [][]*object{st.pulled, st.members}
+		if st.Phase == release.ReleasePhase {
+			slices.Reverse(groups)
+		}
+		for _, o := range slices.Concat(groups...) {
+			if s.at[o] != st {
+				continue
+			}
+			output = append(output, o)
+			if s.mayEdit(o) && (isSyncHook(o) || o.Helm.Declared || st.Phase != release.ReleasePhase) {
+				o.SetStage(st.Stage)
+			}
+		}
+	}
+	for _, o := range s.hooks {
+		o.RemoveHelmHook()
+		o.RemoveArgoHook()
+	}
+	// Unless the order changes, the stream keeps what stands between its objects.
+	if !slices.Equal(output, s.Objects()) || slices.ContainsFunc(output, func(o *object) bool { return o.CopyOf != nil }) {
+		s.Output = output
+	}
+}
+
+// inOutputOrder returns the objects as Stages has sorted them.
+func (p *Pass) inOutputOrder() []*object {
+	if p.Output != nil {
+		return p.Output
+	}
+	return p.Objects()
+}

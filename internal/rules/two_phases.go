@@ -1,0 +1,20 @@
+package rules
+
+import "github.com/rehook/rehook/internal/release"
+
+// TwoPhases gives each run of a Job an object of its own.
+var TwoPhases = &Rule{
+	ID:       "two-phases",
+	Action:   "Copies a Job that Helm runs both before and after the apply. The copy, `NAME-pre`, is the run before.",
+	Reason:   "With no hooks, one object runs once.",
+	Remedy:   "Nothing.",
+	Required: true,
+	Run: func(p *Pass) error {
+		for _, o := range p.editable(func(o *object) bool { return o.IsRunnable() && o.RunsAt(release.Pre) && o.RunsAt(release.Post) }) {
+			p.Copy(o, "-pre", o.Events&release.Pre)
+			o.Events &^= release.Pre
+			p.note(o, "Helm runs it on both sides of the apply, so the run before is a copy with the suffix -pre.")
+		}
+		return nil
+	},
+}
