@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -52,7 +51,7 @@ func median[T cmp.Ordered](samples []cost, field func(cost) T) T {
 func (c command) run() (cost, error) {
 	process := exec.Command(c.args[0], c.args[1:]...)
 	var stderr excerpt
-	process.Stdout, process.Stderr = io.Discard, &stderr
+	process.Stderr = &stderr
 	start := time.Now()
 	err := process.Run()
 	wall, state := time.Since(start), process.ProcessState

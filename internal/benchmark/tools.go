@@ -72,7 +72,7 @@ func (b *bench) compareOn(title, chart string) ([]cost, error) {
 	}
 	costs, err := b.measure(
 		b.rehook(manifests),
-		command{args: []string{"yq", yqExpression, manifests}},
+		command{args: []string{"yq", "--no-colors", yqExpression, manifests}},
 		command{args: []string{b.path("roundtrip"), manifests}},
 		command{args: []string{"kustomize", "build", b.path("chart")}},
 		command{args: []string{"helm", "template", "benchmark", b.path("chart")}},

@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehook/rehook/internal/memory"
 	"github.com/rehook/rehook/internal/stream"
 	"github.com/rehook/rehook/transform"
 )
@@ -34,7 +34,7 @@ func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]transform.
 		}
 		args = []string{"-"}
 	}
-	limitMemory()
+	memory.TuneCollector()
 	r := inputReader{skip: skip}
 	for _, arg := range args {
 		var err error
@@ -50,13 +50,6 @@ func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]transform.
 		}
 	}
 	return r.inputs, nil
-}
-
-// limitMemory makes the collector work harder, and not double the heap, on input near the limits.
-func limitMemory() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(768 << 20)
-	}
 }
 
 func isTerminal(in io.Reader) bool {
@@ -111,18 +104,11 @@ func (r *inputReader) file(path string) error {
 
 func (r *inputReader) read(name string, in io.Reader) error {
 	limited := io.LimitReader(in, int64(stream.MaxInputBytes-r.size+1))
-	var data []byte
-	var err error
-	if size := regularSize(in); size > 0 {
-		buffer := bytes.NewBuffer(make([]byte, 0, min(size, stream.MaxInputBytes)+2*bytes.MinRead))
-		_, err = buffer.ReadFrom(limited)
-		data = buffer.Bytes()
-	} else {
-		data, err = io.ReadAll(limited)
-	}
-	if err != nil {
+	buffer := bytes.NewBuffer(memory.Buffer(expectedSize(in) + 2*bytes.MinRead))
+	if _, err := buffer.ReadFrom(limited); err != nil {
 		return fmt.Errorf("reading %s: %w", name, err)
 	}
+	data := buffer.Bytes()
 	if r.size += len(data); r.size > stream.MaxInputBytes {
 		return stream.InputTooLarge(name)
 	}
@@ -130,12 +116,13 @@ func (r *inputReader) read(name string, in io.Reader) error {
 	return nil
 }
 
-// regularSize lets a file be read into one allocation.
-func regularSize(in io.Reader) int64 {
+// expectedSize lets a file, and nearly any chart in a pipe, be read into one
+// allocation. What is not filled takes no memory.
+func expectedSize(in io.Reader) int {
 	if file, ok := in.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
+			return int(min(info.Size(), stream.MaxInputBytes))
 		}
 	}
-	return 0
+	return 8 << 20
 }

@@ -105,18 +105,7 @@ func (m *Manifest) CompactSize(from int) int {
 	if len(m.doc.text) < from {
 		return 0
 	}
-	size := 0
-	for line := range bytes.Lines(m.doc.text) {
-		indent := 0
-		for indent+8 <= len(line) && string(line[indent:indent+8]) == "        " {
-			indent += 8
-		}
-		for indent < len(line) && line[indent] == ' ' {
-			indent++
-		}
-		size += len(line) - indent + 1
-	}
-	return size
+	return len(m.doc.text) - repeatedSpaces(m.doc.text)
 }
 
 // Text returns the object as a document of its own. Only the lines of what
@@ -167,7 +156,7 @@ func (m *Manifest) withPreamble(body []byte) []byte {
 	}
 	if !m.doc.isList && !hasUnusualLineBreak(m.doc.text) {
 		for line := range bytes.Lines(m.doc.text) {
-			if isPreamble := isBlankOrComment(line) || isMarker(line, "---") && isBlankOrComment(line[3:]); !isPreamble {
+			if !isPreamble(line) {
 				break
 			}
 			text = append(append(text, bytes.TrimRight(line, "\r\n")...), '\n')

@@ -11,23 +11,40 @@ import (
 	"github.com/rehook/rehook/internal/tree"
 )
 
+// reading is what can be learnt of a document apart from the others.
+type reading struct {
+	head *skeleton
+	root *tree.Node // resolved only if it is the skeleton's
+	err  error
+}
+
 // open finds the manifests of all documents. It checks the limits before the
 // slow part, so that a refusal comes quickly.
 func (s *Stream) open() error {
-	heads := make([]*skeleton, len(s.documents))
+	readings := make([]reading, len(s.documents))
+	inParallel(len(readings), func(i int) {
+		if text := s.documents[i].text; s.mode == ParseOnDemand && len(text) >= skimFromBytes {
+			readings[i].head = newSkeleton(text)
+		}
+	})
 	for i, doc := range s.documents {
 		text := doc.text
-		if s.mode == ParseOnDemand && len(text) >= skimFromBytes {
-			if heads[i] = newSkeleton(text); heads[i] != nil {
-				text = heads[i].text
-			}
+		if head := readings[i].head; head != nil {
+			text = head.text
 		}
 		if err := s.budget.addEntries(doc.place, text); err != nil {
 			return err
 		}
 	}
+	inParallel(len(readings), func(i int) {
+		if r := &readings[i]; r.head != nil {
+			r.root = r.head.parse()
+		} else {
+			r.root, r.err = parseYAML(s.documents[i].text)
+		}
+	})
 	for i, doc := range s.documents {
-		root, err := s.rootOf(doc, heads[i])
+		root, err := s.rootOf(doc, readings[i])
 		if err == nil && !tree.IsNull(root) {
 			doc.rewrite = tree.IsList(root)
 			err = s.collect(doc, root)
@@ -39,14 +56,16 @@ func (s *Stream) open() error {
 	return nil
 }
 
-func (s *Stream) rootOf(doc *document, head *skeleton) (*tree.Node, error) {
-	if head == nil {
-		return parse(doc.place, &s.budget, doc.text)
+func (s *Stream) rootOf(doc *document, r reading) (*tree.Node, error) {
+	switch {
+	case r.err != nil:
+		return nil, syntaxError(doc.place, doc.text, r.err)
+	case r.head == nil:
+		return resolve(doc.place, &s.budget, r.root)
+	case r.root == nil:
+		return s.parseBody(doc)
 	}
-	if root := head.parse(); root != nil {
-		return root, nil
-	}
-	return s.parseBody(doc)
+	return r.root, nil
 }
 
 // parseBody parses a document that was to be skimmed.
@@ -137,9 +156,6 @@ func parse(place Place, b *budget, text []byte) (*tree.Node, error) {
 	root, err := parseYAML(text)
 	if err != nil {
 		return nil, syntaxError(place, text, err)
-	}
-	if root == nil {
-		return nil, nil
 	}
 	return resolve(place, b, root)
 }

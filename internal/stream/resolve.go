@@ -16,6 +16,9 @@ type resolver struct {
 }
 
 func resolve(place Place, b *budget, root *tree.Node) (*tree.Node, error) {
+	if root == nil {
+		return nil, nil
+	}
 	r := resolver{budget: b, place: place, open: map[*tree.Node]bool{}}
 	return r.node(root, 0)
 }

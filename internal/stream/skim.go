@@ -85,16 +85,10 @@ func hasAnchor(root *tree.Node) (found bool) {
 
 func topLevelSections(text []byte) []section {
 	var sections []section
-	offset, number := 0, 0
-	for line := range bytes.Lines(text) {
-		number++
-		at := offset
-		offset += len(line)
-		inValue := len(sections) > 0 && (line[0] == ' ' || bytes.HasPrefix(line, []byte("- ")))
-		switch {
-		case inValue && len(line) > maxNesting && indentation(line, " -?:") > maxNesting/2:
-			return nil
-		case inValue, isBlankOrComment(line), number == 1 && isMarker(line, "---") && isBlankOrComment(line[3:]):
+	lines := lineCounter{text: text}
+	for at, line := range unindentedLines(text) {
+		inValue := len(sections) > 0 && bytes.HasPrefix(line, []byte("- "))
+		if inValue || isBlankOrComment(line) || at == 0 && isMarker(line, "---") && isBlankOrComment(line[3:]) {
 			continue
 		}
 		match := plainKey.FindSubmatch(line)
@@ -107,10 +101,22 @@ func topLevelSections(text []byte) []section {
 		}
 		if len(sections) > 0 {
 			sections[len(sections)-1].end = at
+		} else if !isPreamble(text[:at]) {
+			return nil
 		}
-		sections = append(sections, section{key: key, line: number, start: at, end: len(text)})
+		sections = append(sections, section{key: key, line: lines.at(at), start: at, end: len(text)})
 	}
 	return sections
+}
+
+// isPreamble reports whether text has only a separator, comments and blank lines.
+func isPreamble(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if !isBlankOrComment(line) && (!isMarker(line, "---") || !isBlankOrComment(line[3:])) {
+			return false
+		}
+	}
+	return true
 }
 
 func indentation(line []byte, characters string) int {
@@ -141,8 +147,15 @@ func mayHaveAnchor(text []byte) bool {
 	}
 }
 
-// mayNestTooDeeply counts open brackets, whether or not they are in scalars.
+// mayNestTooDeeply looks for deep indentation and counts open brackets, whether or not they are in scalars.
 func mayNestTooDeeply(text []byte) bool {
+	// An indentation of two strides covers one of these stretches.
+	const stride = maxNesting / 4
+	for rest := text; len(rest) >= stride; rest = rest[stride:] {
+		if !slices.ContainsFunc(rest[:stride], func(c byte) bool { return c != ' ' && c != '-' && c != '?' && c != ':' }) {
+			return true
+		}
+	}
 	for _, pair := range []string{"[]", "{}"} {
 		depth := 0
 		for rest := text; ; {

@@ -15,10 +15,10 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 	}
 	var documents []*document
 	place := Place{File: file, Line: 1}
-	start, offset, number := 0, 0, 0
+	start, lines := 0, lineCounter{text: text}
 	inPreamble, afterDirective := true, false
 
-	cut := func(end, next, nextLine int) error {
+	cut := func(end, next int) error {
 		if next > start {
 			documents = append(documents, &document{place: place, text: text[start:end], trailer: text[end:next]})
 			if err := s.budget.addDocument(place, end-start); err != nil {
@@ -26,28 +26,28 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 			}
 		}
 		// A file under crds/ holds several documents below one source comment.
-		start, place.Line, inPreamble, afterDirective = next, nextLine, true, false
+		start, place.Line, inPreamble, afterDirective = next, lines.at(next), true, false
 		return nil
 	}
 
-	for line := range bytes.Lines(text) {
-		number++
-		at := offset
+	for offset := 0; offset < len(text); {
+		at, line := offset, firstLine(text[offset:])
 		offset += len(line)
 		var err error
 		switch {
 		case line[0] == ' ' && !inPreamble:
+			offset = nextUnindented(text, offset-1)
 		case isMarker(line, "---"):
 			if !afterDirective {
-				err = cut(at, at, number)
+				err = cut(at, at)
 			}
 			inPreamble, afterDirective = isBlankOrComment(line[3:]), false
 			place.Template = templateOr(place.Template, bytes.TrimLeft(line[3:], " \t"))
 		case isMarker(line, "..."):
 			if !isBlankOrComment(line[3:]) {
-				return nil, place.at(number - place.Line + 1).Errorf("text follows the end marker ...")
+				return nil, place.at(lines.at(at) - place.Line + 1).Errorf("text follows the end marker ...")
 			}
-			err = cut(at, offset, number+1)
+			err = cut(at, offset)
 		case !inPreamble:
 		case line[0] == '%':
 			afterDirective = true
@@ -60,7 +60,7 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 			return nil, err
 		}
 	}
-	if err := cut(offset, offset, number); err != nil {
+	if err := cut(len(text), len(text)); err != nil {
 		return nil, err
 	}
 	if len(documents) > 0 {
@@ -74,16 +74,6 @@ func templateOr(current string, line []byte) string {
 		return string(bytes.TrimSpace(name))
 	}
 	return current
-}
-
-func isMarker(line []byte, marker string) bool {
-	rest, ok := bytes.CutPrefix(line, []byte(marker))
-	return ok && (len(rest) == 0 || rest[0] == '\n' || rest[0] == '\r' || rest[0] == ' ' || rest[0] == '\t')
-}
-
-func isBlankOrComment(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t\r\n")
-	return len(line) == 0 || line[0] == '#'
 }
 
 func hasDirective(text []byte) bool {

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/rehook/rehook/internal/memory"
 	"github.com/rehook/rehook/internal/tree"
 )
 
@@ -115,6 +116,12 @@ func (s *Stream) Append(root *tree.Node) *Manifest {
 
 // Err returns the first error met while parsing a body on demand.
 func (s *Stream) Err() error { return s.err }
+
+// Bytes returns the stream's text.
+func (s *Stream) Bytes() ([]byte, error) {
+	pieces, err := s.Pieces()
+	return memory.Join(pieces), err
+}
 
 // Pieces returns the stream's text, as slices to write one after the other.
 // Unchanged documents share the input's memory.

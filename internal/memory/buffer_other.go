@@ -1,0 +1,6 @@
+//go:build !linux
+
+package memory
+
+// Buffer returns an empty slice of that capacity.
+func Buffer(capacity int) []byte { return make([]byte, 0, capacity) }

@@ -1,0 +1,34 @@
+package stream
+
+import (
+	"bytes"
+	"maps"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+)
+
+func TestUnindentedLinesAgreeWithAPlainLoop(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.SliceOfN(rapid.SampledFrom([]byte("\n\n  a!\x0b\x8a\xa0\x00")), 0, 80).Draw(t, "text")
+		want, offset := map[int][]byte{}, 0
+		for line := range bytes.Lines(text) {
+			if offset == 0 || line[0] != ' ' {
+				want[offset] = line
+			}
+			offset += len(line)
+		}
+		if diff := cmp.Diff(want, maps.Collect(unindentedLines(text))); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
+func TestCompactSizeIsNearTheSizeAsJSON(t *testing.T) {
+	text := object("a") + "spec:\n" + string(bytes.Repeat([]byte("                - description: some words on a field\n"), 1000))
+	got, want := read(t, text).Manifests()[0].CompactSize(0), len(asHelmReads(t, []byte(text)))
+	if got < want*9/10 || got > want*11/10 {
+		t.Errorf("estimated %d bytes for %d", got, want)
+	}
+}
