@@ -99,6 +99,7 @@ type waiter struct {
 	cached        runtime.Object
 	state         *State
 	nudged, heard time.Time
+	nudgedOnClock time.Duration
 	answered      func(*State) bool
 }
 
@@ -116,10 +117,14 @@ func (w *waiter) nudge(ctx context.Context, progress *testbed.Progress) error {
 	// Argo CD 2 takes up a changed object at once by itself; 3.6 lets five seconds pass.
 	changed := progress.LastChange()
 	news := w.bed.Options.ArgoCD.AtLeast(3, 0) && changed.After(w.nudged) && time.Since(changed) > settleTime
-	if !news && time.Since(w.nudged) < nudgeEvery {
+	if w.nudgedOnClock == 0 {
+		w.nudgedOnClock = progress.Clock()
+	}
+	// Each nudge costs a full comparison, so they thin out as the machine gets busy.
+	if since := progress.Clock() - w.nudgedOnClock; since < nudgeEvery && (!news || since < settleTime) {
 		return nil
 	}
-	w.nudged = time.Now()
+	w.nudged, w.nudgedOnClock = time.Now(), progress.Clock()
 	return w.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, testbed.NudgeAnnotation, rand.Text()))
 }
 

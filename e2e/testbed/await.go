@@ -43,6 +43,9 @@ func (p *Progress) Idle() time.Duration {
 	return p.clock.now() - p.advanced
 }
 
+// Clock returns the time on the clock of [Patience].
+func (p *Progress) Clock() time.Duration { return p.clock.now() }
+
 // Hold keeps the idle time from passing limit, for a subject that has yet to be heard from.
 func (p *Progress) Hold(limit time.Duration) {
 	p.mu.Lock()
