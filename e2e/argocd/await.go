@@ -20,8 +20,8 @@ const (
 	settleTime = 200 * time.Millisecond
 	nudgeEvery = 4 * time.Second
 	askAfter   = testbed.Patience / 4
-	// answerWithin bounds the wait for a controller that has stopped working altogether.
-	answerWithin = 5 * time.Minute
+	// answerWithin bounds the wait for a controller that has stopped working altogether, on the test bed's clock.
+	answerWithin = 2 * time.Minute
 )
 
 // Await waits until the Application exists and meets the condition, and returns it.
@@ -70,8 +70,11 @@ func (a *Application) askForRefresh(ctx context.Context, kind string) (answered 
 
 // await follows the cached Application. With driving false, the condition is that of a refresh under way.
 func (a *Application) await(ctx context.Context, driving bool, condition func(*State) bool) (*State, error) {
-	w := waiter{Application: a, nudged: time.Now(), heard: time.Now()}
+	w := waiter{Application: a, nudged: time.Now()}
 	err := a.bed.Await(ctx, a.Namespace, func(progress *testbed.Progress) (bool, error) {
+		if w.heard == 0 {
+			w.heard, w.nudgedOnClock = progress.Clock(), progress.Clock()
+		}
 		err := w.read()
 		switch {
 		case err != nil:
@@ -96,11 +99,11 @@ func (a *Application) await(ctx context.Context, driving bool, condition func(*S
 
 type waiter struct {
 	*Application
-	cached        runtime.Object
-	state         *State
-	nudged, heard time.Time
-	nudgedOnClock time.Duration
-	answered      func(*State) bool
+	cached               runtime.Object
+	state                *State
+	nudged               time.Time
+	nudgedOnClock, heard time.Duration
+	answered             func(*State) bool
 }
 
 func (w *waiter) read() error {
@@ -117,9 +120,6 @@ func (w *waiter) nudge(ctx context.Context, progress *testbed.Progress) error {
 	// Argo CD 2 takes up a changed object at once by itself; 3.6 lets five seconds pass.
 	changed := progress.LastChange()
 	news := w.bed.Options.ArgoCD.AtLeast(3, 0) && changed.After(w.nudged) && time.Since(changed) > settleTime
-	if w.nudgedOnClock == 0 {
-		w.nudgedOnClock = progress.Clock()
-	}
 	// Each nudge costs a full comparison, so they thin out as the machine gets busy.
 	if since := progress.Clock() - w.nudgedOnClock; since < nudgeEvery && (!news || since < settleTime) {
 		return nil
@@ -132,7 +132,7 @@ func (w *waiter) nudge(ctx context.Context, progress *testbed.Progress) error {
 func (w *waiter) confirmSilence(ctx context.Context, progress *testbed.Progress) (err error) {
 	switch {
 	case progress.Idle() < askAfter:
-		w.answered, w.heard = nil, time.Now()
+		w.answered, w.heard = nil, progress.Clock()
 	case w.answered == nil:
 		w.answered, err = w.askForRefresh(ctx, "normal")
 	case !w.answered(w.state):
@@ -143,7 +143,7 @@ func (w *waiter) confirmSilence(ctx context.Context, progress *testbed.Progress)
 
 func (w *waiter) hold(progress *testbed.Progress) error {
 	progress.Hold(askAfter)
-	if time.Since(w.heard) > answerWithin {
+	if progress.Clock()-w.heard > answerWithin {
 		return errors.New("the application controller does not answer: " + w.state.Describe())
 	}
 	return nil
