@@ -16,8 +16,8 @@ import (
 const defaultMinTTL = 600
 
 var (
-	namespacePattern = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
-	releasePattern   = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?$`)
+	namespacePattern = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`)
+	releasePattern   = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`)
 )
 
 func (o Options) settings() (rules.Settings, error) {
@@ -43,8 +43,8 @@ func (o Options) settings() (rules.Settings, error) {
 		{"lifecycle", oneOf(o.Lifecycle, "both", "install", "upgrade")},
 		{"event", oneOf(o.Event, "pre-delete", "post-delete", "test")},
 		{"sidecars", oneOf(o.Sidecars, "native", "off")},
-		{"namespace", matches(o.Namespace, namespacePattern, "a namespace's name")},
-		{"releaseName", matches(o.ReleaseName, releasePattern, "a release's name")},
+		{"namespace", matches(o.Namespace, namespacePattern, 63, "a namespace's name")},
+		{"releaseName", matches(o.ReleaseName, releasePattern, 253, "a release's name")},
 		{"minTTL", unless(s.MinTTL >= 0 && s.MinTTL < 1<<31, fmt.Sprintf("%d is not a number of seconds that a Job accepts", s.MinTTL))},
 		{"exact", unless(!o.Exact || cmp.Or(o.Engine, ArgoCD) == ArgoCD, "it works only with the engine argocd")},
 		{"accept", checkRules(o.Accept, nil)},
@@ -103,8 +103,8 @@ func oneOf(value string, allowed ...string) error {
 	return unless(value == "" || slices.Contains(allowed, value), fmt.Sprintf("%q is not one of %s", value, strings.Join(allowed, ", ")))
 }
 
-func matches(value string, pattern *regexp.Regexp, what string) error {
-	return unless(value == "" || pattern.MatchString(value), fmt.Sprintf("%q is not valid as %s", value, what))
+func matches(value string, pattern *regexp.Regexp, limit int, what string) error {
+	return unless(value == "" || len(value) <= limit && pattern.MatchString(value), fmt.Sprintf("%q is not valid as %s", value, what))
 }
 
 func unless(ok bool, problem string) error {

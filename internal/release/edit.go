@@ -38,6 +38,9 @@ func (r *Release) Copy(o *Object, suffix string, events Events) *Object {
 	} else {
 		clone.Helm.Events = events
 	}
+	if !o.Helm.Declared {
+		clone.RemoveHelmHook()
+	}
 	clone.forgetHost()
 	clone.RemoveSyncOption("Delete=false")
 	clone.RemoveSyncOption("Prune=false")

@@ -1,0 +1,72 @@
+package transform_test
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/kio"
+
+	"github.com/rehook/rehook/transform"
+)
+
+const migration = `apiVersion: batch/v1
+kind: Job
+metadata:
+  name: migrate
+  annotations:
+    helm.sh/hook: pre-install,pre-upgrade
+spec:
+  ttlSecondsAfterFinished: 0
+`
+
+func ExampleRun() {
+	result, err := transform.Run(
+		transform.Options{Namespace: "shop", ArgoCDVersion: "2.13"},
+		transform.Input{Name: "shop.yaml", Data: []byte(migration)},
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, finding := range result.Findings {
+		fmt.Printf("%s: %s: %s\n", finding.Severity, finding.Object, finding.Message)
+	}
+	fmt.Print(string(result.Manifests))
+	// Output:
+	// note: Job/migrate: TTL raised to 600 seconds, so that Argo CD sees the Job finish.
+	// apiVersion: batch/v1
+	// kind: Job
+	// metadata:
+	//   name: migrate
+	//   annotations:
+	//     argocd.argoproj.io/hook: PreSync
+	//     argocd.argoproj.io/sync-wave: "0"
+	//     argocd.argoproj.io/hook-delete-policy: BeforeHookCreation
+	// spec:
+	//   ttlSecondsAfterFinished: 600
+}
+
+func ExampleFilter() {
+	err := kio.Pipeline{
+		Inputs: []kio.Reader{&kio.ByteReader{Reader: strings.NewReader(migration)}},
+		Filters: []kio.Filter{transform.Filter{
+			Options: transform.Options{Engine: transform.Helm},
+			Report:  func(finding transform.Finding) { fmt.Println("#", finding.Rule) },
+		}},
+		Outputs: []kio.Writer{kio.ByteWriter{Writer: os.Stdout}},
+	}.Execute()
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// # ttl
+	// apiVersion: batch/v1
+	// kind: Job
+	// metadata:
+	//   name: migrate
+	//   annotations:
+	//     helm.sh/hook: pre-install,pre-upgrade
+	// spec:
+	//   ttlSecondsAfterFinished: 600
+}
