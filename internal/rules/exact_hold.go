@@ -83,6 +83,8 @@ func (e exact) whyNotHeld(job *object) string {
 func (e exact) whyNotSkipped(job *object) string {
 	parallelism, _ := tree.Number(job.Get("spec", "parallelism"))
 	switch {
+	case runsTwice(job):
+		return "its author has it run twice in one sync"
 	case e.plan.unskippable[job]:
 		return "at install, its claim might never bind without it"
 	case parallelism > 1 && tree.IsNull(job.Get("spec", "completions")):

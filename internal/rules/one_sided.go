@@ -36,8 +36,10 @@ var OneSided = &Rule{
 
 // sidesOf returns the sides to which Helm limits the hook's pre and post runs.
 func sidesOf(o *object) release.Events {
-	if o.Pinned {
+	if o.Pinned && !runsTwice(o) {
 		return oneSide(o, bothSides)
 	}
 	return oneSide(o, release.Pre&o.Events) | oneSide(o, release.Post&o.Events)
 }
+
+func runsTwice(o *object) bool { return o.Events.Has(release.Pre) && o.Events.Has(release.Post) }

@@ -75,7 +75,7 @@ func (w *waver) trackedObjectsAmongPostHooks() bool {
 // where one wave, or one helper's answer, cannot serve both runs.
 func (w *waver) splitDoubleRunners() {
 	for _, o := range w.Select(func(o *object) bool {
-		return isFree(o) && o.IsRunnable() && o.RunsAt(release.Pre) && o.RunsAt(release.Post)
+		return isFree(o) && o.IsRunnable() && o.IsHook() && runsTwice(o)
 	}) {
 		if w.plan.postInSync || w.plan.joined[o] || w.Settings.Exact && sidesOf(o) != 0 {
 			clone := w.Copy(o, "-pre", o.Events&release.Pre)
