@@ -24,7 +24,7 @@ var (
 		// Exact digests the finished hooks, and may make one larger.
 		rules.Exact, rules.LargeObject,
 		// What still differs from Helm?
-		rules.OneSided, rules.HookOrder, rules.MissingNeed,
+		rules.OneSided, rules.HookOrder, rules.AuthorPhase, rules.MissingNeed,
 		rules.WorkflowHTTPHook, rules.ApplicationSetFinalizers, rules.VanishingSource,
 	}
 
@@ -37,6 +37,9 @@ var (
 		rules.Overrides, rules.ArgoHook, rules.ServerFields, rules.StableName, rules.RemovalHook,
 		rules.OnlyEvent, rules.CloudIdentity, rules.Sidecars,
 	}
+
+	// These only lend their IDs to findings of `rehook check`.
+	checkOnlyRules = []*rules.Rule{rules.ChangingValue, rules.Lookup, rules.ReleaseState, rules.LeftBehind}
 )
 
 // profiles lists the engines, and --event, which is the same for all of them.
@@ -46,7 +49,7 @@ var profiles = []struct {
 }{
 	{string(ArgoCD), argoCDRules}, {string(Helm), helmRules},
 	{string(Flux), fluxRules}, {string(Plain), plainRules},
-	{eventProfile, eventRules},
+	{eventProfile, eventRules}, {"check", checkOnlyRules},
 }
 
 const eventProfile = "--event"
@@ -70,7 +73,7 @@ type Rule struct {
 	Action string `json:"action"`
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy"`
-	// Engines lists where it runs: engines' names, and "--event".
+	// Engines lists where it runs: engines' names, "--event" and "check".
 	Engines []string `json:"engines"`
 	// Required rules cannot be turned off.
 	Required bool `json:"required"`

@@ -1,0 +1,65 @@
+package predict
+
+import (
+	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/rules"
+)
+
+// compareState looks at what is in the cluster after an install or an upgrade.
+func (c *cluster) compareState() {
+	helm, engine := c.chart.Helm[c.stage].live, c.life[c.stage].live
+	for _, o := range c.chart.Objects() {
+		kept, live := helm[keyOf(o)], engine[keyOf(o)]
+		if kept == nil || kept.object != o || o.IsRunnable() {
+			continue
+		}
+		holdsState := (o.IsConfig() || o.IsContainer()) && kept.born < c.stage
+		switch {
+		case isEnginesOwn(o) && !o.IsContainer():
+			if holdsState && c.chart.hasHelmHooks && !o.Argo().Phases.Has(release.Delete) && (live == nil || live.born == c.stage) {
+				c.report(Problem{
+					Rule: rules.ArgoHook.ID, Severity: rules.Warning, Effect: rules.Lost, Object: o,
+					Message: "A hook for Argo CD alone: no sync keeps it. Helm would.", Remedy: "Nothing, if that is meant.",
+				})
+			}
+		case live == nil && !isEnginesOwn(o) && (!o.Helm.Declared || holdsState):
+			c.reportAbsent(o, rules.Lost, "Helm leaves it in place, and here it is missing.")
+		case live != nil && holdsState && live.born == c.stage:
+			p := Problem{
+				Rule: rules.State.ID, Severity: rules.Error, Effect: rules.Lost, Object: o, Remedy: "Make it an ordinary object.",
+				Message: "Every sync deletes it, with its data, and creates it again. Helm keeps it.",
+			}
+			if o.IsCRD() {
+				p.Message = "Every sync deletes it, with all objects of its kind, and creates it again. Helm keeps it."
+			}
+			c.report(p)
+		}
+	}
+}
+
+// compareRemains looks at what is in the cluster after the deletion.
+func (c *cluster) compareRemains() {
+	helm, engine := c.chart.Helm[Delete].live, c.life[Delete].live
+	for _, o := range c.applied.Objects() {
+		if live := engine[keyOf(o)]; live != nil && live.object == o && helm[keyOf(c.original(o))] == nil {
+			c.report(Problem{
+				Rule: rules.LeftBehind.ID, Severity: rules.Note, Effect: rules.Left, Object: o,
+				Message: "It stays after deletion. Helm removes it.", Remedy: rules.LeftBehind.Remedy,
+			})
+		}
+	}
+	for _, o := range c.chart.Objects() {
+		kept := helm[keyOf(o)]
+		if kept == nil || kept.object != o || !o.IsContainer() && !o.IsSecret() || engine[keyOf(o)] != nil || !c.seen[o] {
+			continue
+		}
+		p := Problem{
+			Rule: rules.KeepData.ID, Severity: rules.Warning, Effect: rules.Lost, Object: o,
+			Message: "Deletion removes it, with its data. Helm leaves it in place.", Remedy: "Mark it to be kept.",
+		}
+		if o.IsSecret() {
+			p.Severity = rules.Note
+		}
+		c.report(p)
+	}
+}

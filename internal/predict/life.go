@@ -1,0 +1,112 @@
+// Package predict plays a release through install, upgrade and deletion, as
+// Helm would and as an engine would, and says where the two part. It assumes
+// that every Job succeeds, that an upgrade changes every hook's pod, and that a
+// claim binds only once a pod uses it. It plays on past a hang, so that one
+// problem hides no other.
+package predict
+
+import (
+	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/rules"
+)
+
+type object = release.Object
+
+// Stage is one part of a release's life.
+type Stage int
+
+// The stages, in order.
+const (
+	Install Stage = iota
+	Upgrade
+	Delete
+)
+
+// Stages lists them.
+var Stages = []Stage{Install, Upgrade, Delete}
+
+func (s Stage) String() string { return []string{"install", "upgrade", "delete"}[s] }
+
+// Side says when a step happens, measured against the apply or the removal of the ordinary objects.
+type Side int
+
+// The sides, in order.
+const (
+	Before Side = iota
+	With
+	After
+)
+
+// Step is what happens at once.
+type Step struct {
+	Side Side
+	// Title is the event or the phase.
+	Title string
+	Runs  []Run
+	// Others counts the objects that are applied or removed besides.
+	Others int
+}
+
+// Run is one run of a Job, a Pod or a Workflow.
+type Run struct {
+	// Object is the chart's, also where the engine gets a copy.
+	Object *object
+	Side   Side
+
+	step   int
+	order  int // its turn within the step, if a helper gives it one
+	rights map[string]*object
+}
+
+func (r Run) precedes(other Run) bool {
+	return r.step < other.step || r.step == other.step && r.order > 0 && r.order < other.order
+}
+
+// Timeline is one stage.
+type Timeline struct {
+	Steps []Step
+	live  map[release.Key]*instance // at its end
+}
+
+// Life holds a timeline for each stage.
+type Life [Delete + 1]Timeline
+
+// instance is an object in the cluster, from its creation to its deletion.
+type instance struct {
+	*object
+	born Stage
+}
+
+func (t Timeline) runs() []Run {
+	var runs []Run
+	for _, step := range t.Steps {
+		runs = append(runs, step.Runs...)
+	}
+	return runs
+}
+
+// Problem is one thing that will go wrong, or otherwise than under Helm.
+type Problem struct {
+	Rule     string
+	Severity rules.Severity
+	Effect   rules.Effect
+	Stages   []Stage
+	// Object and Related are the chart's.
+	Object  *object
+	Related []*object
+	Message string
+	// Remedy is what to do without rehook.
+	Remedy string
+	// Symptom is what the engine will show.
+	Symptom string
+	// OlderOnly is set if no version was given, and only an older one has the problem.
+	OlderOnly bool
+	// Unexplained is set if the object is absent and the engine is not the cause.
+	Unexplained bool
+}
+
+// Prediction is what an engine will do.
+type Prediction struct {
+	Life     Life
+	Problems []Problem
+}
