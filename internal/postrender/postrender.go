@@ -2,6 +2,7 @@
 package postrender
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 
@@ -13,5 +14,13 @@ import (
 // result itself, so an engine other than Helm must be asked for.
 func Run(options transform.Options, stdout, stderr io.Writer, inputs ...transform.Input) error {
 	options.Engine = cmp.Or(options.Engine, transform.Helm)
+	if options.Engine == transform.Helm && len(inputs) == 1 {
+		// Helm 3 sends nothing for a chart that has only hooks, and must be able to install it.
+		// Helm may take an empty answer for a failure.
+		options.AllowEmpty = true
+		if len(bytes.TrimSpace(inputs[0].Data)) == 0 {
+			inputs = []transform.Input{{Name: inputs[0].Name, Data: []byte("# Helm sent its post-renderer no objects.\n")}}
+		}
+	}
 	return host.Transform(options, stdout, stderr, inputs...)
 }

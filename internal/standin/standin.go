@@ -5,13 +5,14 @@ package standin
 import (
 	"cmp"
 	"context"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -76,33 +77,19 @@ func handOver(helm string, args []string) error {
 	return cmd.Run()
 }
 
-// realHelm returns the next helm on PATH. Looking only past this program keeps two stand-ins from calling each other for ever.
+// realHelm returns the first helm on PATH that is no stand-in.
 func realHelm() (string, error) {
-	executable, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	self, err := os.Stat(executable)
-	if err != nil {
-		return "", err
-	}
-	var next string
-	for _, dir := range slices.Backward(filepath.SplitList(os.Getenv("PATH"))) {
-		// A relative entry would find a program in the chart's folder.
-		if !filepath.IsAbs(dir) {
-			continue
-		}
+	self, _ := debug.ReadBuildInfo()
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		candidate, err := exec.LookPath(filepath.Join(dir, "helm"))
-		if err != nil {
+		// A relative entry would find a program in the chart's folder.
+		if err != nil || !filepath.IsAbs(dir) {
 			continue
 		}
-		if info, err := os.Stat(candidate); err == nil && os.SameFile(info, self) {
-			break
+		// Going by the module, not the file, keeps two stand-ins from calling each other for ever.
+		if other, err := buildinfo.ReadFile(candidate); err != nil || other.Main.Path != self.Main.Path {
+			return candidate, nil
 		}
-		next = candidate
 	}
-	if next == "" {
-		return "", errors.New("this helm is rehook's stand-in, and needs the real Helm after it on PATH")
-	}
-	return next, nil
+	return "", errors.New("this helm is rehook's stand-in, and needs the real Helm after it on PATH")
 }

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"helm-rehook": main, "helm": main})
+}
+
+// TestScripts runs testdata. $SHOP is the example chart. The tests with real Helm, kustomize and Argo CD are in e2e/hosts.
+func TestScripts(t *testing.T) {
+	shop, err := filepath.Abs("../../testdata/charts/shop")
+	if err != nil {
+		t.Fatal(err)
+	}
+	standIn, err := exec.LookPath("helm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SHOP", shop)
+			env.Setenv("STAND_IN", filepath.Dir(standIn))
+			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish},
+	})
+}

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Each of these costs milliseconds and megabytes at every start.
+func TestLinksNothingHeavy(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(string(out), "github.com/rehook/rehook/transform\n") {
+		t.Fatalf("not a list of the program's packages:\n%s", out)
+	}
+	for _, heavy := range []string{"helm.sh/", "k8s.io/client-go", "k8s.io/api/", "sigs.k8s.io/kustomize/api", "sigs.k8s.io/kustomize/kyaml/fn/"} {
+		if strings.Contains(string(out), "\n"+heavy) {
+			t.Errorf("rehook links %s", heavy)
+		}
+	}
+}

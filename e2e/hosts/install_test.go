@@ -1,0 +1,82 @@
+package hosts
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// withClone gives the user a git repository of the working tree, in $CLONE.
+func (u *user) withClone() *user {
+	u.env = append(u.env, "CLONE="+u.t.TempDir()+"/rehook.git")
+	u.run(`mkdir "$CLONE" && cd "$ROOT"
+		tar -c --exclude=post-renderer/bin go.mod go.sum LICENSE plugin.* cmd deploy docs internal post-renderer tools transform | tar -x -C "$CLONE"
+		cd "$CLONE" && git init --quiet && git add . && git -c user.name=e2e -c user.email=e2e@localhost commit --quiet --message=Release`)
+	return u
+}
+
+// wantPlugin checks the main job through "helm rehook".
+func (u *user) wantPlugin() {
+	u.t.Helper()
+	u.follow("helm.md", "template")
+	wantText(u.t, u.run("cat manifests.yaml"), `greeting: "hi"`, `namespace: "shop"`, "argocd.argoproj.io/hook: PostDelete")
+	wantText(u.t, u.run("helm __complete rehook template --engine ''"), "argocd\n")
+}
+
+func (u *user) wantPostRenderer() {
+	u.t.Helper()
+	u.follow("helm.md", "install-post-renderer")
+	wantText(u.t, u.follow("helm.md", "post-render-argocd"), "argocd.argoproj.io/hook: PostDelete", "rehook/warning.one-sided")
+}
+
+func TestPluginInstallsFromGitURL(t *testing.T) {
+	for helm := range helms {
+		t.Run("Helm "+helm, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, helm).withClone()
+			u.env = append(u.env, "REHOOK=file://"+u.run(`echo "$CLONE"`))
+			u.follow("helm.md", "install-"+helm)
+			u.wantPlugin()
+		})
+	}
+}
+
+func TestInstallFromClone(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "4").withClone()
+	bin := t.TempDir()
+	u.path, u.env = append(u.path, bin), append(u.env, "REHOOK="+u.run(`echo "$CLONE"`), "GOBIN="+bin, "GOFLAGS=-buildvcs=true")
+	u.follow("helm.md", "install-4")
+	u.wantPlugin()
+	u.wantPostRenderer()
+
+	version := u.run(`cd "$CLONE"; ` + block(t, "install.md", "step: go"))
+	wantText(t, version, "rehook v0.0.0-", u.run(`git -C "$CLONE" rev-parse --short=12 HEAD`))
+	wantText(t, u.run(block(t, "install.md", "step: completion")+"complete -p rehook"), "__start_rehook")
+	wantText(t, u.run("rehook __complete --lifecycle ''"), "upgrade\n")
+}
+
+func TestReleaseArchive(t *testing.T) {
+	t.Parallel()
+	builder := newUser(t, "3").withClone()
+	builder.env = append(builder.env, "TARGETS="+runtime.GOOS+"/"+runtime.GOARCH)
+	dist := builder.run(`cd "$CLONE"; exec 3>&1 >&2; ` + block(t, "install.md", "step: archives") + `echo "$PWD/dist" >&3`)
+	version := builder.run(`yq .version "$CLONE/plugin.yaml"`)
+	if other := builder.run(`yq .version "$CLONE/post-renderer/plugin.yaml"`); other != version {
+		t.Errorf("the plugins have the versions %s and %s", version, other)
+	}
+	for helm := range helms {
+		u := newUser(t, helm)
+		// An archive must work where there is no Go.
+		u.write("no-go/go", "#!/bin/sh\nexit 1\n")
+		u.path, u.env = append(u.path, u.dir+"/no-go"), append(u.env, "DIST="+dist)
+		u.run(`chmod +x no-go/go; cp "$DIST"/* .`)
+		wantText(t, u.follow("install.md", "unpack"), "rehook v"+version+"\n")
+		u.wantPlugin()
+		wantText(t, u.run(`helm template shop ./shop | rehook_*/bin/rehook`), "argocd.argoproj.io/hook: PostDelete")
+		if helm == "4" {
+			u.env = append(u.env, "REHOOK="+strings.TrimSuffix(u.run(`echo "$PWD"/rehook_*/`), "/"))
+			u.wantPostRenderer()
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package hosts
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestKustomizeManual(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "3").withRehook()
+	want := u.run(`helm template shop ./shop -n shop | rehook -n shop --argocd-version 3.6; mkdir charts; mv shop charts`)
+	u.write("kustomization.yaml", block(t, "kustomize.md", "file: kustomization.yaml"))
+	for _, config := range []string{"rehook.yaml", "configmap.yaml"} {
+		u.write("rehook.yaml", block(t, "kustomize.md", "file: "+config))
+		wantSameObjects(t, config, want, u.follow("kustomize.md", "build"))
+	}
+	u.write("rehook.yaml", block(t, "kustomize.md", "file: rehook.yaml")+"strict: true\n")
+	if out, err := u.try(block(t, "kustomize.md", "step: build")); err == nil || out != "" || !strings.Contains(err.Error(), "[one-sided]") {
+		t.Errorf("a finding that fails the run gave %v and %q", err, out)
+	}
+}
+
+// Kustomize mends references only after its functions have run. The result must be as if it had finished first.
+func TestFunctionEqualsFilterAfterKustomize(t *testing.T) {
+	const chart = "helmGlobals: {chartHome: .}\nhelmCharts: [{name: shop, releaseName: shop}]\n"
+	const generator = `
+configMapGenerator: [{name: extra, literals: [a=b]}]
+patches:
+- target: {kind: Job}
+  patch: '[{op: add, path: /spec/template/spec/containers/0/envFrom/-, value: {configMapRef: {name: extra}}}]'
+`
+	for name, kustomization := range map[string]string{
+		"chart with prefix":    chart + "namespace: prod\nnamePrefix: eu-\n",
+		"chart with generator": chart + "namespace: prod\nnamePrefix: eu-\n" + generator,
+		"moved render":         "resources: [rendered.yaml]\nnamespace: prod\nnameSuffix: -v2\n" + generator,
+		"two bases":            "resources: [eu, us]\nnamespace: prod\nnamePrefix: all-\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, "3").withRehook()
+			u.run(`helm template shop ./shop > rendered.yaml
+				for base in eu us; do mkdir $base; cp rendered.yaml $base; echo "{resources: [rendered.yaml], namePrefix: $base-}" > $base/kustomization.yaml; done`)
+			u.write("kustomization.yaml", kustomization)
+			want := u.run(`kustomize build --enable-helm . | rehook`)
+			u.write("rehook.yaml", strings.Split(configHead, "namespace:")[0])
+			u.write("kustomization.yaml", kustomization+"transformers: [rehook.yaml]\n")
+			got := u.follow("kustomize.md", "build")
+
+			// A copy is made before its original is hashed.
+			want = regexp.MustCompile(`(extra(?:-v2)?)-\w{10}-post-delete`).ReplaceAllString(want, "$1-post-delete")
+			want = regexp.MustCompile(`(copy-of: \S*extra(?:-v2)?)-\w{10}`).ReplaceAllString(want, "$1")
+			wantSameObjects(t, "the function", want, got)
+			wantText(t, got, "-post-delete")
+			for key, object := range objects(t, got) {
+				if strings.Contains(key, "extra") && !strings.Contains(object, "\n  namespace: prod\n") {
+					t.Errorf("%s is not in the kustomization's namespace:\n%s", key, object)
+				}
+			}
+		})
+	}
+}
