@@ -28,11 +28,18 @@ func TestFunctionEqualsFilterAfterKustomize(t *testing.T) {
 configMapGenerator: [{name: extra, literals: [a=b]}]
 patches:
 - target: {kind: Job}
-  patch: '[{op: add, path: /spec/template/spec/containers/0/envFrom/-, value: {configMapRef: {name: extra}}}]'
+  patch: |
+    - {op: add, path: /spec/template/spec/containers/0/envFrom/-, value: {configMapRef: {name: extra}}}
+`
+	// Kustomize 5.8 hands its namespace to Helm and does not write it on a chart's objects.
+	const spellOutNamespace = `- target: {kind: Job|Pod|Deployment|ConfigMap|ServiceAccount}
+  patch: |
+    - {op: add, path: /metadata/namespace, value: prod}
 `
 	for name, kustomization := range map[string]string{
-		"chart with prefix":    chart + "namespace: prod\nnamePrefix: eu-\n",
-		"chart with generator": chart + "namespace: prod\nnamePrefix: eu-\n" + generator,
+		"chart with namespace": chart + "namespace: prod\n" + generator + spellOutNamespace,
+		"chart with prefix":    chart + "namePrefix: eu-\n" + generator,
+		"chart with both":      chart + "namespace: prod\nnamePrefix: eu-\n" + generator + spellOutNamespace,
 		"moved render":         "resources: [rendered.yaml]\nnamespace: prod\nnameSuffix: -v2\n" + generator,
 		"two bases":            "resources: [eu, us]\nnamespace: prod\nnamePrefix: all-\n",
 	} {
@@ -53,10 +60,21 @@ patches:
 			wantSameObjects(t, "the function", want, got)
 			wantText(t, got, "-post-delete")
 			for key, object := range objects(t, got) {
-				if strings.Contains(key, "extra") && !strings.Contains(object, "\n  namespace: prod\n") {
+				if strings.Contains(kustomization, "namespace: prod") && strings.Contains(key, "extra") && !strings.Contains(object, "\n  namespace: prod\n") {
 					t.Errorf("%s is not in the kustomization's namespace:\n%s", key, object)
 				}
 			}
 		})
 	}
+}
+
+// Here kustomize 5.8 by itself leaves the binding with its account's old name.
+func TestBindingFollowsAPrefixedAccount(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "3").withRehook()
+	u.write("rehook.yaml", strings.Split(configHead, "namespace:")[0])
+	u.write("kustomization.yaml", "{namespace: prod, namePrefix: eu-, helmGlobals: {chartHome: .}, helmCharts: [{name: shop, releaseName: shop}], transformers: [rehook.yaml]}")
+	got := objects(t, u.follow("kustomize.md", "build"))
+	wantText(t, got["ClusterRoleBinding/eu-shop-cleanup"], "- kind: ServiceAccount\n  name: eu-shop-cleanup\n  namespace: prod\n")
+	wantText(t, got["Job/eu-shop-cleanup"], "name: eu-shop-settings-post-delete")
 }

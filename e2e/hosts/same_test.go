@@ -70,7 +70,7 @@ data:
   values: {{ toJson .Values | quote }}
   release: {{ toJson .Release | quote }}
   cluster: {{ .Capabilities.KubeVersion.Version }} {{ .Capabilities.APIVersions.Has "example.org/v1" }}`)
-	u.write("a.yaml", "replicaCount: 3\nstore: {greeting: file}\nservice: {type: null}")
+	u.write("a.yaml", "replicaCount: 3\nstore: {greeting: file}\nservice: {port: null}")
 	for _, args := range []string{
 		"./plain",
 		"web plain-0.1.0.tgz -n web --include-crds",

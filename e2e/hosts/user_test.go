@@ -1,6 +1,8 @@
 package hosts
 
 import (
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"sigs.k8s.io/kustomize/kyaml/kio"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/rehook/rehook/e2e/checkout"
@@ -95,7 +97,17 @@ func block(t *testing.T, page, comment string) string {
 func objects(t *testing.T, manifests string) map[string]string {
 	t.Helper()
 	all := map[string]string{}
-	for _, node := range must(kio.FromBytes([]byte(manifests)))(t) {
+	for decoder := kyaml.NewDecoder(strings.NewReader(manifests)); ; {
+		var document kyaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		check(t, err)
+		node := kyaml.NewRNode(document.Content[0])
+		if node.IsNilOrEmpty() {
+			continue
+		}
 		annotations := node.GetAnnotations()
 		for key := range annotations {
 			if strings.HasPrefix(key, "rehook/warning.") {

@@ -12,7 +12,7 @@ const kustomizeNotes = "internal.config.kubernetes.io/"
 
 // FollowKustomize points references at the names and namespaces that kustomize has given to their
 // targets. Kustomize does that itself only after its last function, so a function gets a broken graph.
-// A reference that kustomize would leave, or that is ambiguous, stays as it is.
+// A field that kustomize does not know, or a reference that is ambiguous, stays as it is.
 func (r *Release) FollowKustomize() {
 	formerly := map[Key][]*Object{}
 	for _, o := range r.objects {
@@ -64,6 +64,11 @@ func kustomizedTarget(formerly map[Key][]*Object, user *Object, ref Ref) *Object
 	// Kustomize would take the new name for another object's old one, and rewrite it again.
 	target := candidates[0]
 	if target.Name != ref.Target.Name && slices.ContainsFunc(named(target.Name), func(o *Object) bool { return o != target && o.Name != target.Name }) {
+		return nil
+	}
+	// The hash is yet to come, and kustomize adds it only to references from the same written namespace.
+	if target.HasAnnotation(kustomizeNotes+"needsHashSuffix") && user.Namespace != "" &&
+		cmp.Or(user.Origin.Namespace, "default") != cmp.Or(target.Origin.Namespace, "default") {
 		return nil
 	}
 	return target
