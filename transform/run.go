@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -53,9 +52,7 @@ func run(mode stream.Mode, options Options, inputs []Input) (Result, error) {
 	if ordered != nil {
 		text, err = stream.Join(ordered)
 	} else {
-		var pieces [][]byte
-		pieces, err = s.Pieces()
-		text = bytes.Join(pieces, nil)
+		text, err = s.Bytes()
 	}
 	if err != nil {
 		return Result{}, err

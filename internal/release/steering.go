@@ -28,7 +28,8 @@ const (
 	AnnotationCopyOf     = ownPrefix + "copy-of"    // the name that the chart gave the object
 	AnnotationOverridden = ownPrefix + "overridden" // an override has given the object its role
 	AnnotationDigest     = ownPrefix + "digest"
-	AnnotationHeld       = ownPrefix + "held" // what a helper does with the object
+	AnnotationHeld       = ownPrefix + "held"       // what a helper does with the object
+	AnnotationStandsFor  = ownPrefix + "stands-for" // the delete event for whose sake a hook is ordinary
 	AnnotationStage      = ownPrefix + "stage"
 	AnnotationWarning    = ownPrefix + "warning." // followed by the rule
 )
@@ -97,7 +98,7 @@ func readSteering(o *Object) (Steering, error) {
 		case key == AnnotationAccept:
 			s.Accept = SplitList(value)
 		case strings.HasPrefix(key, AnnotationWarning):
-		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationHeld, AnnotationStage}, key):
+		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationHeld, AnnotationStandsFor, AnnotationStage}, key):
 			err = errors.New("rehook has no such annotation (drop, leave-alone, events, ordinary, run, disable, accept)")
 		}
 		if err != nil {

@@ -19,9 +19,12 @@ var BlockingDeleteHook = &Rule{
 			return nil
 		}
 		cleanUp := p.canCleanUp()
-		used := p.NeedsOf(release.Delete, p.runnablesAt(release.Delete))
+		used := map[release.Events]map[*object]bool{}
+		for event := range release.Delete.Each() {
+			used[event] = p.NeedsOf(event, p.runnablesAt(event))
+		}
 		for _, o := range p.editable(func(o *object) bool { return o.RunsAt(release.Delete) && p.blocksDeletion(o, p.Settings.Version) }) {
-			if used[o] && (o.IsRBAC() || o.IsConfig()) {
+			if used[o.Events][o] && (o.IsRBAC() || o.IsConfig()) {
 				p.makeStanding(o, cleanUp)
 				continue
 			}
@@ -58,6 +61,7 @@ func (p *Pass) makeStanding(o *object, cleanUp bool) {
 	o.Tracked, o.Pinned, o.Keep = true, false, o.Events.Has(release.PostDelete)
 	o.RemoveArgoHook()
 	o.RemoveWave()
+	o.SetAnnotation(release.AnnotationStandsFor, o.Events.String())
 	p.plan.standing = append(p.plan.standing, o)
 	finding := Finding{
 		Severity: Warning, Object: o,

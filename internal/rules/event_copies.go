@@ -89,7 +89,9 @@ func (c *eventCopier) helmHasIt(o *object) bool {
 // A binding that Helm would have removed by now counts only if it names the
 // Job's account outright, and is ordinary or shares that account's fate.
 func (c *eventCopier) countsAsBinding(binding *object, accounts map[release.Key]bool) bool {
-	if !binding.Events.Has(c.event) && c.HasCopy(binding, c.suffix()) {
+	// An earlier run has settled these.
+	standsFor := binding.Annotation(release.AnnotationStandsFor)
+	if !binding.Events.Has(c.event) && c.HasCopy(binding, c.suffix()) || standsFor != "" && standsFor != c.event.String() {
 		return false
 	}
 	return c.helmHasIt(binding) || slices.ContainsFunc(binding.Accounts(), func(key release.Key) bool {
