@@ -121,7 +121,7 @@ func Delete(m *Node, key string) bool {
 	if i < 0 {
 		return false
 	}
-	comment := JoinComments(Comments(m.Content[i:i+2]...)...)
+	comment := JoinComments(Comments(m.Content[i : i+2]...)...)
 	m.Content = slices.Delete(m.Content, i, i+2)
 	switch {
 	case i < len(m.Content):
@@ -140,13 +140,14 @@ func RestoreOrder(m, original *Node) {
 	if !IsMap(m) || !IsMap(original) {
 		return
 	}
+	positions := map[string]int{}
+	for i := 0; i+1 < len(original.Content); i += 2 {
+		positions[original.Content[i].Value] = i
+	}
 	for i := 0; i+1 < len(m.Content); i += 2 {
 		key, value := m.Content[i], m.Content[i+1]
-		if key.Line != 0 && !IsMap(value) {
-			continue
-		}
-		at := index(original, key.Value)
-		if at < 0 {
+		at, existed := positions[key.Value]
+		if !existed {
 			continue
 		}
 		RestoreOrder(value, original.Content[at+1])
