@@ -62,6 +62,7 @@ func (w *podWorker) steps(alive context.Context, log func(string)) error {
 		output, err := sandbox.kubectl(alive, env, words[1:]).CombinedOutput()
 		log(string(output))
 		if err != nil {
+			w.failedContainer = container.Name
 			return fmt.Errorf("container %s: %w", container.Name, err)
 		}
 	}

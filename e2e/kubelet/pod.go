@@ -24,6 +24,8 @@ type podWorker struct {
 	pod      *corev1.Pod
 	stop     context.CancelFunc
 	waitsFor string
+	// failedContainer is the helper's step that failed, which a Job's failure policy may ask for.
+	failedContainer string
 }
 
 func runsOnce(pod *corev1.Pod) bool { return pod.Spec.RestartPolicy != corev1.RestartPolicyAlways }

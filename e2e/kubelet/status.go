@@ -27,7 +27,7 @@ func (w *podWorker) setPhase(ctx context.Context, phase corev1.PodPhase) {
 		} `json:"metadata"`
 		Status corev1.PodStatus `json:"status"`
 	}
-	patch.Metadata.UID, patch.Status = w.pod.UID, podStatus(w.pod, phase)
+	patch.Metadata.UID, patch.Status = w.pod.UID, podStatus(w.pod, phase, w.failedContainer)
 	data, err := json.Marshal(patch)
 	if err != nil {
 		panic(err)
@@ -38,7 +38,7 @@ func (w *podWorker) setPhase(ctx context.Context, phase corev1.PodPhase) {
 	})
 }
 
-func podStatus(pod *corev1.Pod, phase corev1.PodPhase) corev1.PodStatus {
+func podStatus(pod *corev1.Pod, phase corev1.PodPhase, failedContainer string) corev1.PodStatus {
 	now := metav1.Now()
 	ready := corev1.ConditionFalse
 	if phase == corev1.PodRunning {
@@ -49,13 +49,21 @@ func podStatus(pod *corev1.Pod, phase corev1.PodPhase) corev1.PodStatus {
 	status := corev1.PodStatus{Phase: phase, StartTime: &now, Conditions: []corev1.PodCondition{
 		{Type: corev1.PodReady, Status: ready, LastTransitionTime: since},
 	}}
-	if phase == corev1.PodFailed {
-		for _, container := range pod.Spec.Containers {
-			status.ContainerStatuses = append(status.ContainerStatuses, corev1.ContainerStatus{
-				Name: container.Name, Image: container.Image,
-				State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", FinishedAt: since}},
-			})
+	failures := func(containers []corev1.Container, all bool) []corev1.ContainerStatus {
+		var statuses []corev1.ContainerStatus
+		for _, container := range containers {
+			if all || container.Name == failedContainer {
+				statuses = append(statuses, corev1.ContainerStatus{
+					Name: container.Name, Image: container.Image,
+					State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", FinishedAt: since}},
+				})
+			}
 		}
+		return statuses
+	}
+	if phase == corev1.PodFailed {
+		status.InitContainerStatuses = failures(pod.Spec.InitContainers, false)
+		status.ContainerStatuses = failures(pod.Spec.Containers, failedContainer == "")
 	}
 	return status
 }

@@ -37,13 +37,13 @@ var wrongAlone = map[string]struct {
 
 func TestCasesGoWrongAloneAndRightWithRehook(t *testing.T) {
 	tested := versions(t)
-	s := suite.Suite{Rehook: binary(t, "rehook"), Parallel: 16, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard}
+	s := suite.Suite{Rehook: binary(t, "rehook"), Parallel: 8, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard}
 	if testing.Verbose() {
 		s.Progress = t.Output()
 	}
 	for _, version := range tested {
 		engine := driver.ArgoCD{Version: version}
-		s.Columns = append(s.Columns, suite.Alone(engine), suite.WithRehook(engine))
+		s.Columns = append(s.Columns, suite.Alone(engine), suite.WithRehook(engine), suite.Exact(engine))
 	}
 	results := must(s.Run(shared.ctx, allCases(t)))(t)
 	t.Log("\n" + report.Text(results))
@@ -53,7 +53,7 @@ func TestCasesGoWrongAloneAndRightWithRehook(t *testing.T) {
 	for _, row := range results.Rows {
 		want, listed := wrongAlone[row.Release]
 		for i, version := range tested {
-			shown := slices.ContainsFunc(row.Cells[2*i].Differences, func(j suite.Judged) bool { return j.Kind == want.kind })
+			shown := slices.ContainsFunc(row.Cells[3*i].Differences, func(j suite.Judged) bool { return j.Kind == want.kind })
 			if listed && !shown && (want.only == "" || want.only == version) {
 				t.Errorf("%s shows no %q difference on Argo CD %s alone", row.Release, want.kind, version)
 			}

@@ -120,6 +120,9 @@ func TestExactStopsPostHooksAtAFailure(t *testing.T) {
 		if r.started("load-fixtures") {
 			t.Error("the second Job started after the first had failed")
 		}
+		if tries := strings.Count(r.helperLogs(), "--for=condition=Complete"); tries != 1 {
+			t.Errorf("the helper should give up at once, but looked at the failed Job %d times:\n%s", tries, r.helperLogs())
+		}
 		bed.Kubelet.SetOutcome(r.Name, "run-migrations", kubelet.Succeed)
 		r.upgrades(2, "run-migrations", "load-fixtures")
 	})

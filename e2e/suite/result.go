@@ -46,6 +46,12 @@ type Judged struct {
 // Fails reports whether the difference fails the run.
 func (j Judged) Fails() bool { return j.Unpredicted || j.Forbidden }
 
+// isDeliberate reports whether rehook differs from Helm on purpose, and harmlessly:
+// it keeps the phase that a chart's author chose, and never deletes a CRD.
+func (j Judged) isDeliberate() bool {
+	return !j.Kind.Harmful() && (j.PredictedBy == "author-phase" || j.PredictedBy == "keep-data")
+}
+
 // Judge compares a trace with Helm's, and holds each difference against the column's bar and rehook's findings.
 func (c Column) Judge(namespace string, helm, engine trace.Trace, findings []rehook.Finding) []Judged {
 	var judged []Judged
@@ -55,7 +61,7 @@ func (c Column) Judge(namespace string, helm, engine trace.Trace, findings []reh
 			if i := slices.IndexFunc(findings, func(f rehook.Finding) bool { return f.Predicts(difference, namespace) }); i >= 0 {
 				verdict.PredictedBy = findings[i].Rule
 			}
-			verdict.Unpredicted, verdict.Forbidden = verdict.PredictedBy == "", !c.Tolerates(difference)
+			verdict.Unpredicted, verdict.Forbidden = verdict.PredictedBy == "", !c.Tolerates(difference) && !verdict.isDeliberate()
 		}
 		judged = append(judged, verdict)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -33,6 +34,12 @@ type group struct {
 
 // Text prints the findings for people. Accepted ones are left out, but for errors.
 func Text(w io.Writer, findings []transform.Finding) error {
+	// That the engine keeps more than Helm would is no reason to speak up about a chart that needs nothing.
+	if !slices.ContainsFunc(findings, func(f transform.Finding) bool {
+		return f.Severity != transform.Note || !slices.Equal(f.Effects, []string{"left"})
+	}) {
+		return nil
+	}
 	var out strings.Builder
 	for _, g := range grouped(findings) {
 		severity := string(g.Severity)

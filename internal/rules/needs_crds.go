@@ -17,7 +17,7 @@ type definitions struct {
 func (p *Pass) chartDefinitions() *definitions {
 	// Where no source comment tells, any CRD may be from crds/.
 	return &definitions{Pass: p, asked: map[release.Key]bool{}, unused: p.Select(func(o *object) bool {
-		return o.IsCRD() && o.IsOrdinary() && (o.Helm.Declared || !strings.Contains("/"+o.Place.Template, "/templates/"))
+		return o.IsCRD() && o.IsOrdinary() && (o.Helm.Declared || !isFromTemplates(o))
 	})}
 }
 
@@ -64,3 +64,5 @@ func usesDefinition(permissions []release.Permission, crd *object) bool {
 	}
 	return touches && !creates
 }
+
+func isFromTemplates(o *object) bool { return strings.Contains("/"+o.Place.Template, "/templates/") }
