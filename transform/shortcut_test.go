@@ -1,7 +1,10 @@
 package transform
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,5 +75,23 @@ func TestShortCutAgreesOnCorpus(t *testing.T) {
 		if diff := modesDiffer(Options{}, text); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+}
+
+func TestShortCutAgreesOnLargeCRDs(t *testing.T) {
+	packed, err := os.ReadFile("../../shared/corpus/large/kube-prom-stack.yaml.gz")
+	if err != nil {
+		t.Skip("../shared/corpus is absent")
+	}
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(unpacker)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := modesDiffer(Options{}, text); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -13,8 +13,9 @@ import (
 // new nodes are matched by their line, which an edit keeps. Odd forms can
 // mislead it, so the caller reads the result back.
 type splicer struct {
-	lines [][]byte
-	end   string
+	lines    [][]byte
+	end      string
+	comments map[string]bool
 }
 
 // entry is a key with its value, or an item of a sequence.
@@ -31,7 +32,10 @@ func splice(text []byte, before, after *tree.Node) ([]byte, bool) {
 	if hasUnusualLineBreak(text) {
 		return nil, false
 	}
-	s := splicer{lines: slices.Collect(bytes.Lines(text)), end: lineEnd(text)}
+	s := splicer{lines: slices.Collect(bytes.Lines(text)), end: lineEnd(text), comments: map[string]bool{}}
+	for _, comment := range tree.Comments(before) {
+		s.comments[comment] = true
+	}
 	if last := len(s.lines) - 1; !bytes.HasSuffix(s.lines[last], []byte("\n")) {
 		s.lines[last] = append(slices.Clone(s.lines[last]), s.end...)
 	}
@@ -122,7 +126,9 @@ func (s splicer) layout(all []entry, from, to int) (int, bool) {
 func (s splicer) cutTail(start, end, indent int) (int, [][]byte) {
 	cut := end
 	for ; cut > start+1 && isBlankOrComment(s.lines[cut-1]); cut-- {
-		if line := s.lines[cut-1]; len(bytes.TrimSpace(line)) > 0 && indentation(line, " ") > indent {
+		text := bytes.TrimSpace(s.lines[cut-1])
+		endsQuotedScalar := bytes.ContainsAny(text, `"'`) && !s.comments[string(text)]
+		if endsQuotedScalar || len(text) > 0 && indentation(s.lines[cut-1], " ") > indent {
 			break
 		}
 	}

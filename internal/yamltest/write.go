@@ -15,11 +15,7 @@ var (
 	word      = regexp.MustCompile(`^[a-zA-Z][-\w./]*$`)
 	oneLine   = regexp.MustCompile(`^[ -~]*$`)
 	blockText = regexp.MustCompile(`^[!-~][ -~\n]*$`)
-	comment   = regexp.MustCompile(`# note \d+\.`)
 )
-
-// Comments returns the comments that Write put into text. No two are alike.
-func Comments(text string) []string { return comment.FindAllString(text, -1) }
 
 // Flow writes a tree on one line, with all text quoted.
 func Flow(n *tree.Node) string {
@@ -45,7 +41,8 @@ func Flow(n *tree.Node) string {
 // anchored, merged and repeated keys, flow and block collections, and comments.
 func Write(t *rapid.T, root *tree.Node) string {
 	w := writer{t: t, anchors: map[string]string{}, rarity: rapid.SampledFrom([]int{4, 12, 60}).Draw(t, "rarity")}
-	if w.odd() && w.odd() {
+	w.anchorMaps, w.tagAnchors = rapid.IntRange(0, 3).Draw(t, "anchor all maps") == 3, rapid.Bool().Draw(t, "tag anchors")
+	if w.veryOdd() {
 		return Flow(root) + "\n"
 	}
 	w.collection(root, "", "")
@@ -62,11 +59,21 @@ type writer struct {
 	serial  int
 	anchors map[string]string // by the value in flow style
 	inBlock bool              // the last line belongs to a block scalar
+
+	anchorMaps, tagAnchors bool
 }
 
 // odd decides for an unusual spelling. Rapid favours the ends of a range, so it takes the middle.
 func (w *writer) odd() bool { return rapid.IntRange(0, w.rarity).Draw(w.t, "odd") == w.rarity/2+1 }
 
+func (w *writer) veryOdd() bool {
+	if !w.odd() {
+		return false
+	}
+	return w.odd()
+}
+
+// note returns a comment that is unlike all others.
 func (w *writer) note() string {
 	w.serial++
 	return fmt.Sprintf("# note %d.", w.serial)
@@ -103,10 +110,10 @@ func (w *writer) collection(n *tree.Node, lead, indent string) {
 		w.value(item, indent, false)
 	}
 	for key, value := range tree.Fields(n) {
-		if start(); w.odd() && w.odd() {
+		if start(); w.veryOdd() {
 			w.out.WriteString(strconv.Quote(key) + ": shadowed\n" + indent)
 		}
-		if w.odd() && w.odd() {
+		if w.veryOdd() {
 			w.endLine("<<: {" + strconv.Quote(key) + ": " + Flow(value) + "}")
 			continue
 		}
@@ -121,10 +128,10 @@ func (w *writer) value(n *tree.Node, indent string, ofKey bool) {
 		w.endLine(" *" + name)
 		return
 	}
-	if w.odd() && w.odd() {
+	if w.anchorMaps && tree.IsMap(n) || w.veryOdd() {
 		w.serial++
 		name := "a" + strconv.Itoa(w.serial)
-		if anchor = " &" + name; w.odd() {
+		if anchor = " &" + name; w.tagAnchors {
 			anchor = " " + n.ShortTag() + anchor
 		}
 		defer func() { w.anchors[flow] = name }()
