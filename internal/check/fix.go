@@ -36,7 +36,7 @@ func variants(o transform.Options) []variant {
 	}
 	lifecycle := func(stage predict.Stage) variant {
 		return variant{"--lifecycle " + stage.String(), func(p predict.Problem) bool {
-			return p.Rule == rules.OneSided.ID && slices.Equal(p.Stages, []predict.Stage{stage})
+			return p.Effect == rules.Extra && p.Object.Helm.Events.Has(release.Sync) && slices.Equal(p.Stages, []predict.Stage{stage})
 		}, func(o *transform.Options) { o.Lifecycle = stage.String() }}
 	}
 	canBeExact := !o.Exact && cmp.Or(o.Engine, transform.ArgoCD) == transform.ArgoCD

@@ -124,8 +124,12 @@ func (b *builder) addColumn(column int, prediction predict.Prediction) {
 		}
 	}
 	for side, n := range others {
+		text := "   " + count(n, "object")
+		if slices.ContainsFunc(b.bands[side][column], func(e entry) bool { return !e.minor }) {
+			text = "   and " + count(n, "other object")
+		}
 		if n > 0 {
-			add(predict.Side(side), entry{text: "with " + count(n, "other object"), minor: true})
+			add(predict.Side(side), entry{text: text, minor: true})
 		}
 	}
 	b.bands[predict.After+1][column] = offTimeline(objects, marks)

@@ -46,7 +46,7 @@ func markdownCell(entries []entry) string {
 	for _, e := range entries {
 		line := e.step + " " + markup.Replace(e.text)
 		if e.minor {
-			line = "_" + markup.Replace(e.text) + "_"
+			line = "_" + markup.Replace(strings.TrimSpace(e.text)) + "_"
 		}
 		for _, m := range e.marks {
 			line += fmt.Sprintf(" **%s %s (%d)**", markup.Replace(m.symbol()), m.effect, m.note)

@@ -131,8 +131,10 @@ func (a *argoCD) checkLeftover(o *object) {
 		Remedy:  "Add `before-hook-creation` to its delete policy.",
 	}
 	switch {
-	case a.exists(o):
+	case a.exists(o) && a.live[keyOf(o)].born == a.stage:
+		p.Message, p.Symptom = "No policy removes it between its two phases, so the second run counts as done.", ""
 		a.leaveOut(o, p)
+	case a.exists(o):
 		a.report(p)
 	case a.readings[o].Policies == release.Succeeded:
 		p.Severity, p.Message = rules.Note, "If it ever fails it stays, and then fails each later sync."

@@ -25,7 +25,7 @@ type cluster struct {
 	reported map[problemKey]int
 	// causes says why the engine leaves an object out of a stage, for the comparison to quote.
 	causes map[staged]Problem
-	// blocked holds the Jobs whose account is missing, so that their rights do not matter.
+	// blocked holds the Jobs that are reported as unable to start, of which no more need be said.
 	blocked map[staged]bool
 }
 
@@ -111,7 +111,7 @@ func (c *cluster) report(p Problem) {
 	for i, related := range p.Related {
 		p.Related[i] = c.original(related)
 	}
-	if p.Effect == rules.Stuck && p.Severity == rules.Error && len(p.Related) > 0 && p.Related[0].IsAccount() {
+	if p.Effect == rules.Stuck && p.Severity == rules.Error && (p.Symptom == immutable || len(p.Related) > 0 && p.Related[0].IsAccount()) {
 		c.blocked[staged{c.stage, p.Object}] = true
 	}
 	key := problemKey{p.Object, p.Effect, p.Message}

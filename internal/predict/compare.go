@@ -20,6 +20,14 @@ func (c *cluster) compare() {
 	}
 }
 
+// rule returns the ID of the rule that deals with a difference under this engine.
+func (c *cluster) rule(argoCD, hookless *rules.Rule) string {
+	if c.hookless {
+		return hookless.ID
+	}
+	return argoCD.ID
+}
+
 func byObject(runs []Run) map[*object][]Run {
 	grouped := map[*object][]Run{}
 	for _, run := range runs {
@@ -58,7 +66,7 @@ func (c *cluster) compareRuns() {
 		if run, found := take(expected, func(Run) bool { return true }); found {
 			c.reportTiming(expected)
 			c.compareRights(expected, run, rules.Error)
-		} else if !isEnginesOwn(expected.Object) {
+		} else if !isEnginesOwn(expected.Object) && !c.blocked[staged{c.stage, expected.Object}] {
 			c.reportAbsent(expected.Object, rules.Skipped, "Helm runs it at this point, and the engine does not.")
 		}
 	}
@@ -100,14 +108,14 @@ func (c *cluster) compareOrder(first, second [2]Run) {
 		how = "before"
 	}
 	c.report(Problem{
-		Rule: rules.HookOrder.ID, Severity: rules.Warning, Effect: rules.Order, Object: second[0].Object, Related: []*object{first[0].Object},
+		Rule: c.rule(rules.HookOrder, rules.Stages), Severity: rules.Warning, Effect: rules.Order, Object: second[0].Object, Related: []*object{first[0].Object},
 		Message: "It runs " + how + " a hook that Helm lets finish first.", Remedy: "Make sure that the order does not matter.",
 	})
 }
 
 func (c *cluster) reportTiming(expected Run) {
 	p := Problem{
-		Rule: rules.HookOrder.ID, Severity: rules.Warning, Effect: rules.Timing, Object: expected.Object,
+		Rule: c.rule(rules.HookOrder, rules.Stages), Severity: rules.Warning, Effect: rules.Timing, Object: expected.Object,
 		Message: "Helm runs it after the release's objects change. Here it runs before.", Remedy: "Make sure that the timing does not matter.",
 	}
 	if expected.isEarly() {
@@ -126,7 +134,7 @@ func (c *cluster) reportExtras(extras map[*object][]Run) {
 	}
 	for _, run := range c.life[c.stage].runs() {
 		o := run.Object
-		p := Problem{Rule: rules.OneSided.ID, Severity: rules.Warning, Effect: rules.Extra, Object: o, Remedy: "Check that it is safe to repeat."}
+		p := Problem{Rule: c.rule(rules.OneSided, rules.UpgradeOnly), Severity: rules.Warning, Effect: rules.Extra, Object: o, Remedy: "Check that it is safe to repeat."}
 		switch {
 		case len(extras[o]) == 0, isEnginesOwn(o) && !c.chart.hasHelmHooks:
 			continue
@@ -135,12 +143,16 @@ func (c *cluster) reportExtras(extras map[*object][]Run) {
 		case o.Helm.Declared && !o.Helm.Events.Has(release.Sync) && c.stage != Delete:
 			p.Rule, p.Remedy = rules.NeverRuns.ID, "Keep it out of what is applied."
 			p.Message = "It runs as soon as it is applied, but is meant only for " + cmp.Or(o.Helm.Events.String(), "an event that Helm does not know") + "."
+			if o.Helm.Events.Has(release.Delete) {
+				p.Rule = c.rule(rules.AuthorPhase, rules.NoDeleteHooks)
+			}
 			if o.Helm.Events.Has(release.Delete | release.Rollback) {
 				p.Severity = rules.Error
 			}
 		case c.stage == Install:
 			p.Message = "It runs at the install, where Helm would not run it. That fails if it needs the release to be up."
 		default:
+			p.Rule = c.rule(rules.OneSided, rules.Lifecycle)
 			p.Message = "It runs again at each upgrade, where Helm would not run it."
 		}
 		c.report(p)

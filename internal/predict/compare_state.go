@@ -10,7 +10,7 @@ func (c *cluster) compareState() {
 	helm, engine := c.chart.Helm[c.stage].live, c.life[c.stage].live
 	for _, o := range c.chart.Objects() {
 		kept, live := helm[keyOf(o)], engine[keyOf(o)]
-		if kept == nil || kept.object != o || o.IsRunnable() {
+		if kept == nil || kept.object != o || o.IsRunnable() || o.IsHelper() {
 			continue
 		}
 		holdsState := (o.IsConfig() || o.IsContainer()) && kept.born < c.stage
@@ -41,7 +41,7 @@ func (c *cluster) compareState() {
 func (c *cluster) compareRemains() {
 	helm, engine := c.chart.Helm[Delete].live, c.life[Delete].live
 	for _, o := range c.applied.Objects() {
-		if live := engine[keyOf(o)]; live != nil && live.object == o && helm[keyOf(c.original(o))] == nil {
+		if live := engine[keyOf(o)]; live != nil && live.object == o && !c.isMarkedToStay(c.original(o)) && helm[keyOf(c.original(o))] == nil {
 			c.report(Problem{
 				Rule: rules.LeftBehind.ID, Severity: rules.Note, Effect: rules.Left, Object: o,
 				Message: "It stays after deletion. Helm removes it.", Remedy: rules.LeftBehind.Remedy,
@@ -50,7 +50,7 @@ func (c *cluster) compareRemains() {
 	}
 	for _, o := range c.chart.Objects() {
 		kept := helm[keyOf(o)]
-		if kept == nil || kept.object != o || !o.IsContainer() && !o.IsSecret() || engine[keyOf(o)] != nil || !c.seen[o] {
+		if kept == nil || kept.object != o || !o.IsContainer() && !o.IsSecret() || engine[keyOf(o)] != nil || !c.seen[o] || holdOf(o).cleanUp {
 			continue
 		}
 		p := Problem{
@@ -62,4 +62,12 @@ func (c *cluster) compareRemains() {
 		}
 		c.report(p)
 	}
+}
+
+// isMarkedToStay reports whether the author has told the engine to keep the object.
+func (c *cluster) isMarkedToStay(o *object) bool {
+	if c.hookless {
+		return isKeptByFlux(o) || isKeptByKpt(o)
+	}
+	return o.HasSyncOption("Delete=false")
 }

@@ -153,10 +153,17 @@ func (h *hookless) delete() {
 			Message: "This engine has no step at deletion, so it does not run then.",
 		})
 	}
-	h.record(With, "delete", nil, h.removeAll(func(o *object) bool {
-		if h.flux {
-			return !strings.EqualFold(o.Annotation(release.FluxPrune), "disabled")
-		}
-		return o.Annotation("cli-utils.sigs.k8s.io/on-remove") != "keep" && o.Annotation("client.lifecycle.config.k8s.io/deletion") != "detach"
-	}))
+	isKept := isKeptByKpt
+	if h.flux {
+		isKept = isKeptByFlux
+	}
+	h.record(With, "delete", nil, h.removeAll(func(o *object) bool { return !isKept(o) }))
+}
+
+func isKeptByFlux(o *object) bool {
+	return strings.EqualFold(o.Annotation(release.FluxPrune), "disabled")
+}
+
+func isKeptByKpt(o *object) bool {
+	return o.Annotation("cli-utils.sigs.k8s.io/on-remove") == "keep" || o.Annotation("client.lifecycle.config.k8s.io/deletion") == "detach"
 }

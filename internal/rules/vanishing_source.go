@@ -13,7 +13,7 @@ import (
 var VanishingSource = &Rule{
 	ID:     "vanishing-source",
 	Action: "Warns where an ApplicationSet's applications render from the git folder, or the branch, whose removal deletes them.",
-	Reason: "Argo CD renders delete hooks from the source at the moment of deletion. If that is gone, they never run, and deletion hangs.",
+	Reason: "Argo CD renders delete hooks from the source at the moment of deletion. If that is gone, they never run: Argo CD forgets them, or deletion hangs on the failed render.",
 	Remedy: "Render from a folder that stays, with the application's own values in an optional file (`ignoreMissingValueFiles`). " +
 		"Or remove an application in two steps: `exclude` its folder in the generator, and delete the folder once the application is gone.",
 	Run: func(p *Pass) error {
@@ -32,12 +32,12 @@ var VanishingSource = &Rule{
 				}
 			}
 			if folder {
-				p.warn(o, "Removing a folder deletes its application, and its delete hooks with it. If it has any, they never run and deletion hangs.", Skipped, Stuck)
+				p.warn(o, "Removing a folder deletes its application, and its delete hooks with it. If it has any, they never run, and deletion may hang.", Skipped, Stuck)
 			}
 			if branch {
 				p.report(Finding{
 					Severity: Warning, Object: o, Effects: []Effect{Skipped, Stuck},
-					Message: "Its applications render from a branch that is deleted with them. If they have delete hooks, those never run and deletion hangs.",
+					Message: "Its applications render from a branch that is deleted with them. If they have delete hooks, those never run, and deletion may hang.",
 					Remedy:  "Set `targetRevision` to the commit, which outlives the branch: the parameter `head_sha`, or `sha` for an SCM provider.",
 				})
 			}
