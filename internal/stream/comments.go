@@ -42,8 +42,11 @@ func lostComments(old, replacement [][]byte, nodes ...*tree.Node) [][]byte {
 // maxCommentBytes keeps the search linear in a long line that is full of #.
 const maxCommentBytes = 4 << 10
 
-// withLostComments ends a rewritten document with the comments that the encoder had no place for.
+// withLostComments ends a rewritten document with the comments that found no other place.
 func withLostComments(text, old []byte, root *tree.Node) []byte {
+	if len(tree.Comments(root)) == 0 {
+		return text
+	}
 	for _, comment := range lostComments(slices.Collect(bytes.Lines(old)), slices.Collect(bytes.Lines(text)), root) {
 		text = append(append(text, comment...), lineEnd(old)...)
 	}

@@ -40,7 +40,7 @@ func splice(text []byte, before, after *tree.Node) ([]byte, bool) {
 		s.lines[last] = append(slices.Clone(s.lines[last]), s.end...)
 	}
 	lines, ok := s.collection(before, after, 0, len(s.lines))
-	return bytes.Join(lines, nil), ok
+	return withLostComments(bytes.Join(lines, nil), text, before), ok
 }
 
 // collection rewrites lines [from, to), in which the block collection before stands.
@@ -98,6 +98,11 @@ func (s splicer) entry(was, now entry, start, end, indent int) ([][]byte, bool) 
 		if lines, ok := s.collection(was.value, now.value, start, end); ok {
 			return lines, true
 		}
+	}
+	if len(was.value.Content) > 0 && now.value.Kind == was.value.Kind && len(now.value.Content) == 0 {
+		// An emptied map has inherited its keys' comments, which the text still has.
+		now.value = tree.Clone(now.value)
+		now.value.LineComment = was.value.LineComment
 	}
 	lines, ok := s.encode(indent, now)
 	return append(s.rescueComments(was, s.lines[start:end], lines, indent), lines...), ok
