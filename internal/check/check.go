@@ -79,9 +79,7 @@ func (s *Subject) findings() ([]Finding, error) {
 	var findings []Finding
 	for _, p := range s.Alone.Problems {
 		f := s.publish(p)
-		if f.Fix, f.FixFlags, err = fixer.fix(p); err != nil {
-			return nil, err
-		}
+		f.Fix, f.FixFlags = fixer.fix(p)
 		findings = append(findings, f)
 	}
 	return findings, nil

@@ -68,37 +68,40 @@ type fixer struct {
 	before map[harm][]predict.Problem
 	after  map[string]map[harm][]predict.Problem
 	accept map[string][]string
+	// refused holds each tried variant, with its error if any.
+	refused map[string]error
 }
 
 func newFixer(s *Subject) (*fixer, error) {
-	f := &fixer{Subject: s, before: byHarm(s.Alone.Problems), after: map[string]map[harm][]predict.Problem{}, accept: map[string][]string{}}
+	f := &fixer{
+		Subject: s, before: byHarm(s.Alone.Problems),
+		after: map[string]map[harm][]predict.Problem{}, accept: map[string][]string{}, refused: map[string]error{},
+	}
 	// This also refuses all that the filter refuses.
 	return f, f.try(variants(s.options)[0])
 }
 
 func (f *fixer) try(v variant) error {
-	if _, tried := f.after[v.flag]; tried {
-		return nil
+	if err, tried := f.refused[v.flag]; tried {
+		return err
 	}
 	options := f.options
 	v.set(&options)
 	outcome, err := f.WithRehook(options, false)
-	f.after[v.flag], f.accept[v.flag] = byHarm(outcome.Problems), outcome.Accept
+	f.after[v.flag], f.accept[v.flag], f.refused[v.flag] = byHarm(outcome.Problems), outcome.Accept, err
 	return err
 }
 
 // fix returns the first way in which rehook removes the problem.
-func (f *fixer) fix(p predict.Problem) (Fix, []string, error) {
+func (f *fixer) fix(p predict.Problem) (Fix, []string) {
 	for _, v := range variants(f.options) {
-		if !v.helps(p) {
+		// A flag with which rehook refuses this release is no fix.
+		if !v.helps(p) || f.try(v) != nil {
 			continue
-		}
-		if err := f.try(v); err != nil {
-			return NoFix, nil, err
 		}
 		if f.remains(p, f.after[v.flag]) {
 			if p.OlderOnly {
-				return WithFlags, []string{"--argocd-version", "X.Y"}, nil
+				return WithFlags, []string{"--argocd-version", "X.Y"}
 			}
 			continue
 		}
@@ -110,11 +113,11 @@ func (f *fixer) fix(p predict.Problem) (Fix, []string, error) {
 			flags = append(flags, "--accept", rule)
 		}
 		if len(flags) == 0 {
-			return ByDefault, nil, nil
+			return ByDefault, nil
 		}
-		return WithFlags, flags, nil
+		return WithFlags, flags
 	}
-	return NoFix, nil, nil
+	return NoFix, nil
 }
 
 // remains also holds where the object comes to the same harm for a new reason.

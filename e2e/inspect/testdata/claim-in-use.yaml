@@ -36,6 +36,8 @@ spec:
     metadata:
       labels: {app: shop}
     spec:
+      # Only a pod on a node protects its claim, and the test bed has no scheduler.
+      nodeName: any
       volumes:
       - {name: data, persistentVolumeClaim: {claimName: data}}
       containers:
