@@ -10,8 +10,8 @@ runtimeConfig:
       args: [post-render]
   platformHooks:
     install:
-      - command: go
-        args: [build, -C, "${HELM_PLUGIN_DIR}", -o, bin/, ../cmd/rehook]
+      - command: sh
+        args: [-c, 'cd -P "$HELM_PLUGIN_DIR" && go build -o bin/ ../cmd/rehook']
     update:
-      - command: go
-        args: [build, -C, "${HELM_PLUGIN_DIR}", -o, bin/, ../cmd/rehook]
+      - command: sh
+        args: [-c, 'cd -P "$HELM_PLUGIN_DIR" && go build -o bin/ ../cmd/rehook']

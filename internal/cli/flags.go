@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rehook/rehook/internal/config"
 )
@@ -11,12 +12,13 @@ import (
 // optionFlags are rehook's options on one command. They are noted as they are
 // parsed and applied over the config file afterwards, so that flags win.
 type optionFlags struct {
+	flags *pflag.FlagSet
 	file  string
 	given []func(*config.Config) error
 }
 
 func addOptionFlags(cmd *cobra.Command, groups ...[]config.Option) *optionFlags {
-	flags := &optionFlags{}
+	flags := &optionFlags{flags: cmd.Flags()}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&flags.file, "config", "", "read options and overrides from this `FILE`")
 	for _, group := range groups {
@@ -53,7 +55,11 @@ func (f *optionFlags) hostConfig() (config.Config, error) {
 	if err != nil {
 		return c, err
 	}
-	c.Output, c.Folders = "", config.Folders{}
+	c.Output, c.OutputDir = "", ""
+	// The other folder keys only describe what --output-dir asks for.
+	if !f.flags.Changed("output-dir") {
+		c.Folders = config.Folders{}
+	}
 	return f.over(c)
 }
 

@@ -101,7 +101,7 @@ func obeyInstallFlags(flags *pflag.FlagSet, c *config.Config) error {
 
 // writeOnly prints the transformed objects that come from the templates, copies included.
 func writeOnly(cmd *cobra.Command, c config.Config, inputs []transform.Input, templates []string) error {
-	if c.Output != "" || cmd.Flags().Changed("output-dir") {
+	if c.Output != "" || c.OutputDir != "" {
 		return errors.New("--show-only prints a part of the release, so it writes only to stdout")
 	}
 	stdout := cmd.OutOrStdout()
