@@ -2,7 +2,6 @@ package transform
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/rehook/rehook/internal/release"
@@ -68,9 +67,6 @@ func apply(s *stream.Stream, options Options, settings rules.Settings) ([]*strea
 	}
 	if options.Rerender != nil {
 		settings.Rerender = func() (*release.Release, error) { return rerender(options, r.Namespace) }
-	}
-	if len(options.rules()) == 0 {
-		return nil, nil, fmt.Errorf("the engine %s has no rules", options.Engine)
 	}
 	pass, edits := rules.NewPass(r, settings), newEditLog(r, options.OnEdit)
 	for _, rule := range options.rules() {

@@ -22,20 +22,10 @@ func profiles() map[string]transform.Options {
 	for _, version := range []string{"2.10", "2.13", "3.3", "3.6"} {
 		all[version] = transform.Options{ArgoCDVersion: version, Accept: []string{"standing-rights"}}
 	}
-	for _, engine := range hooklessEngines() {
+	for _, engine := range []transform.Engine{transform.Flux, transform.Plain} {
 		all[string(engine)] = transform.Options{Engine: engine, Accept: allRules()}
 	}
 	return all
-}
-
-func hooklessEngines() []transform.Engine {
-	var engines []transform.Engine
-	for _, engine := range []transform.Engine{transform.Flux, transform.Plain} {
-		if strings.Contains(strings.Join(transform.Rules()[0].Engines, " "), string(engine)) {
-			engines = append(engines, engine)
-		}
-	}
-	return engines
 }
 
 func allRules() []string {

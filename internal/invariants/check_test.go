@@ -65,6 +65,9 @@ func check(t reporter, input, namespace string, options transform.Options) {
 	if options.Event == "" && cmp.Or(options.Engine, transform.ArgoCD) == transform.ArgoCD {
 		r.dataIsKept()
 		r.differencesAreFindings()
+		if side := options.Lifecycle; side == "install" || side == "upgrade" {
+			r.switchingSidesPrunesNothing(input, namespace)
+		}
 	}
 }
 
@@ -223,6 +226,27 @@ func (r *run) dataIsKept() {
 		case out[0].Annotations[argoHook] == "" && !out[0].has("argocd.argoproj.io/sync-options", "Prune=false"):
 			r.Errorf("%s could be pruned", in)
 		}
+	}
+}
+
+func (r *run) switchingSidesPrunesNothing(input, namespace string) {
+	options := r.options
+	options.Lifecycle = "both"
+	output, _ := transformText(r, input, options)
+	both, err := parse(output, namespace)
+	if err != nil {
+		r.Fatalf("%v", err)
+	}
+	tracked := func(all []*manifest) (ids []identity) {
+		for _, m := range all {
+			if m.Annotations[argoHook] == "" {
+				ids = append(ids, m.id())
+			}
+		}
+		return ids
+	}
+	if got, want := tracked(r.out), tracked(both); !slices.Equal(got, want) {
+		r.Errorf("one side tracks %v, both track %v", got, want)
 	}
 }
 

@@ -138,7 +138,7 @@ func TestRandomReleases(t *testing.T) {
 			}
 		}
 	}
-	for _, engine := range append(hooklessEngines(), transform.ArgoCD, transform.Helm) {
+	for _, engine := range []transform.Engine{transform.ArgoCD, transform.Helm, transform.Flux, transform.Plain} {
 		t.Run(string(engine), rapid.MakeCheck(func(t *rapid.T) {
 			g := generator{t}
 			release, options := g.release(), g.options(engine)

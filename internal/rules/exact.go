@@ -24,8 +24,8 @@ var Exact = &Rule{
 		name, stable := p.Name(p.Settings.ReleaseName)
 		e := exact{Pass: p, owner: helper.Owner{Release: name, Namespace: p.WrittenNamespace()}}
 		hooks := p.Select(func(o *object) bool { return o.RunsAt(release.Sync) })
-		fromHelm := slices.ContainsFunc(hooks, func(o *object) bool { return o.Helm.Declared })
-		if len(hooks) > 0 {
+		fromHelm := p.plan.leftOutHooks || slices.ContainsFunc(hooks, func(o *object) bool { return o.Helm.Declared })
+		if len(hooks) > 0 || fromHelm {
 			e.Add(e.owner.Digest(release.Digest(hooks)))
 		}
 		e.serveSync()

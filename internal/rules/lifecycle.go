@@ -25,6 +25,7 @@ var Lifecycle = &Rule{
 			case otherSideOnly(o) && needed[o]:
 			case otherSideOnly(o):
 				p.removeEvents(o, release.Sync)
+				p.plan.leftOutHooks = true
 				finding := Finding{Object: o, Message: "Left out: Helm would not create it at this point of the lifecycle."}
 				if side == release.Upgrade {
 					finding.Remedy = "A new cluster needs `--lifecycle install` first."

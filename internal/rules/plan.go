@@ -15,14 +15,15 @@ type plan struct {
 	immovable       map[*object]bool      // needed by a pre hook, but its controller comes later
 	unreferenced    map[*object][]*object // what a Job needs without naming it
 
-	preInSync   bool             // pre hooks run in Sync waves below all others
-	postInSync  bool             // post hooks run in Sync waves above all others
-	joined      map[*object]bool // post hooks that run in the workloads' wave
-	joinWave    int
-	places      map[*object]*place
-	unskippable map[*object]bool // one-sided, but its claim would never bind without it
-	ordered     map[*object]bool // a helper starts it in Helm's order
-	gated       map[*object]bool // a helper skips it where Helm would not run it
+	leftOutHooks bool             // --lifecycle has dropped some
+	preInSync    bool             // pre hooks run in Sync waves below all others
+	postInSync   bool             // post hooks run in Sync waves above all others
+	joined       map[*object]bool // post hooks that run in the workloads' wave
+	joinWave     int
+	places       map[*object]*place
+	unskippable  map[*object]bool // one-sided, but its claim would never bind without it
+	ordered      map[*object]bool // a helper starts it in Helm's order
+	gated        map[*object]bool // a helper skips it where Helm would not run it
 }
 
 func newPlan() plan {
