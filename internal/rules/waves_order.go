@@ -21,6 +21,8 @@ type step struct {
 	on []int // its tracks
 }
 
+func (s step) joinsTracks() bool { return len(s.on) > 1 }
+
 // placeInHelmOrder numbers the hooks. Helm's order is one total order, so an
 // object on both tracks can have one wave that suits both.
 func (w *waver) placeInHelmOrder() {
@@ -46,6 +48,10 @@ func (w *waver) placeInHelmOrder() {
 			pl.wave = w.plan.joinWave
 			afterJoinedJob = afterJoinedJob || o.IsRunnable()
 		}
+	}
+	if w.plan.preInSync && slices.ContainsFunc(steps, step.joinsTracks) {
+		// Fitting around an author's PostSync wave would lift the pre hooks above the ordinary objects.
+		steps = slices.DeleteFunc(steps, func(s step) bool { return s.Pinned })
 	}
 	w.number(steps, w.firstWaves(steps))
 }
@@ -97,7 +103,7 @@ func (w *waver) tracksOf(o *object) []int {
 // firstWaves makes a trial numbering from zero, and returns where each track must start instead.
 func (w *waver) firstWaves(steps []step) tracks {
 	var start, next tracks
-	span, coupled := 0, false
+	span := 0
 	for _, s := range steps {
 		wave := next.take(s)
 		for _, track := range s.on {
@@ -108,7 +114,6 @@ func (w *waver) firstWaves(steps []step) tracks {
 				span = max(span, wave+1)
 			}
 		}
-		coupled = coupled || len(s.on) > 1
 	}
 	if w.plan.preInSync {
 		start[preTrack] = w.low - span
@@ -116,7 +121,7 @@ func (w *waver) firstWaves(steps []step) tracks {
 	switch {
 	case w.plan.postInSync:
 		start[postTrack] = w.high + 1
-	case coupled:
+	case slices.ContainsFunc(steps, step.joinsTracks):
 		lowest := slices.Min(start[:])
 		start = tracks{lowest, lowest}
 	}
