@@ -29,8 +29,8 @@ const defaultNamespace = "flux-system"
 
 var (
 	sourceKinds     = []string{"GitRepository", "OCIRepository", "Bucket", "ExternalArtifact"}
-	labelPattern    = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`)
-	namePattern     = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?$`)
+	labelPattern    = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`)
+	namePattern     = regexp.MustCompile(`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`)
 	durationPattern = regexp.MustCompile(`^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$`) // as in Flux's CRD
 )
 
@@ -57,7 +57,7 @@ func (o Options) Validate() error {
 }
 
 func checkLabel(name string) error {
-	if name != "" && !labelPattern.MatchString(name) {
+	if len(name) > maxNameLength || name != "" && !labelPattern.MatchString(name) {
 		return fmt.Errorf("%q is not a name of up to 63 lower-case letters, digits and dashes", name)
 	}
 	return nil
@@ -79,7 +79,7 @@ func (o Options) source() (reference, error) {
 	if i < 0 {
 		return reference{}, fmt.Errorf("%q is not one of %s", kind, strings.Join(sourceKinds, ", "))
 	}
-	if !namePattern.MatchString(name) {
+	if len(name) > 253 || !namePattern.MatchString(name) {
 		return reference{}, fmt.Errorf("%q is not valid as NAME or NAME.NAMESPACE", name)
 	}
 	source := reference{Kind: sourceKinds[i], Name: name}

@@ -36,17 +36,16 @@ type Stage struct {
 	NoWait bool
 }
 
-const noWaitMark = ",no-wait"
-
-var (
-	stagePattern = regexp.MustCompile(`^(release|(pre|post)(-[-a-z0-9]{0,57}[a-z0-9])?)$`)
-	notInStage   = regexp.MustCompile(`[^a-z0-9]+`)
+const (
+	noWaitMark     = ",no-wait"
+	maxStageLength = 60
 )
+
+var stagePattern = regexp.MustCompile(`^(release|(pre|post)(-[-a-z0-9]*[a-z0-9])?)$`)
 
 // NewStage names a stage after the Job that it ends in. The suffix tells namesakes apart.
 func NewStage(phase Phase, job, suffix string) Stage {
-	name := strings.TrimRight(notInStage.ReplaceAllString(phase.String()+"-"+strings.ToLower(job), "-"), "-")
-	return Stage{Phase: phase, Name: Shorten(name, suffix, 60)}
+	return Stage{Phase: phase, Name: Shorten(asName(phase.String()+"-"+job), suffix, maxStageLength)}
 }
 
 // Stage reads the object's stage. An object with no annotation is in the release.
@@ -57,7 +56,7 @@ func (o *Object) Stage() (Stage, error) {
 	var s Stage
 	s.Name, s.NoWait = strings.CutSuffix(o.Annotation(AnnotationStage), noWaitMark)
 	switch {
-	case !stagePattern.MatchString(s.Name):
+	case len(s.Name) > maxStageLength || !stagePattern.MatchString(s.Name):
 		return s, o.Place.Errorf("%s: annotation %s: %q is no stage; rehook writes it, so remove it", o, AnnotationStage, s.Name)
 	case s.Name == ReleasePhase.String():
 		s.Phase = ReleasePhase

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rehook/rehook/internal/release"
 )
@@ -103,7 +102,7 @@ func inInstallOrder(a, b *object) int {
 
 // comesBeforeHooks finds the CRDs from crds/. Where no source comment tells, any CRD may be one.
 func comesBeforeHooks(o *object) bool {
-	return o.IsCRD() && !isSyncHook(o) && (o.Helm.Declared || !strings.Contains("/"+o.Place.Template, "/templates/"))
+	return o.IsCRD() && !isSyncHook(o) && (o.Helm.Declared || !isFromTemplates(o))
 }
 
 func (s *stager) stageHooks(noWait bool) {

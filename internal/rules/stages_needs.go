@@ -57,7 +57,7 @@ func (s *stager) pullNeeds() {
 			})
 			if len(moved) > 0 {
 				s.report(Finding{
-					Object: user, Related: moved, Effects: []Effect{Timing},
+					Object: user, Related: moved,
 					Message: "It needs ordinary objects, so these are applied before it, at an upgrade too.",
 				})
 			}
