@@ -1,4 +1,4 @@
-// Command e2e compares real Argo CD, alone and behind rehook, with real Helm.
+// Command e2e compares real Argo CD, Flux and kubectl, alone and behind rehook, with real Helm.
 // docs/conformance.md describes the method.
 package main
 

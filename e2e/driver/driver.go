@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
 	"github.com/rehook/rehook/e2e/trace"
 )
@@ -36,6 +37,8 @@ type Plan struct {
 	Release          manifest.Release
 	Expectations     Expectations
 	Install, Upgrade manifest.Stream
+	// Rehook is set for an engine whose driver runs rehook itself.
+	Rehook rehook.Binary
 }
 
 // Prepare creates the release's namespaces and tells the stand-in kubelet about it.

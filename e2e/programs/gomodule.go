@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -14,6 +15,8 @@ import (
 type GoModule struct {
 	Name   string
 	Binary string
+	// Package is the main package, if it is a tool of the module and not the module itself.
+	Package string
 	// Toolchain is the value of GOTOOLCHAIN, for a module that needs a newer Go than the suite.
 	Toolchain string
 	// Stamps are the linker's -X settings.
@@ -41,7 +44,7 @@ func (m GoModule) install(ctx context.Context, dir string) error {
 	}
 	link := strings.Join(append([]string{"-s -w"}, m.Stamps...), " -X ")
 	if _, err := output(ctx, source, env, "go", "build", "-gcflags=all=-dwarf=false", "-ldflags="+link,
-		"-o", Installed(dir).Bin(m.Binary), "."); err != nil {
+		"-o", Installed(dir).Bin(m.Binary), cmp.Or(m.Package, ".")); err != nil {
 		return err
 	}
 	if len(m.Assets) == 0 {

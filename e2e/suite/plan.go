@@ -34,5 +34,9 @@ func (c Column) Plan(ctx context.Context, binary rehook.Binary, input Input, fla
 		return driver.Plan{}, install, err
 	}
 	upgrade, err := c.Render(ctx, binary, input.Release, 2, flags...)
-	return driver.Plan{Release: input.Release, Expectations: input.Expectations, Install: install.Manifests, Upgrade: upgrade.Manifests}, install, err
+	plan := driver.Plan{Release: input.Release, Expectations: input.Expectations, Install: install.Manifests, Upgrade: upgrade.Manifests}
+	if flux, ok := c.Engine.(driver.Flux); ok && flux.Folders {
+		plan.Rehook = binary
+	}
+	return plan, install, err
 }

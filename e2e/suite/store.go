@@ -28,6 +28,14 @@ func storedTrace(engine driver.Engine, plan driver.Plan) (stored, error) {
 	if err != nil {
 		return "", err
 	}
+	// Another build may lay the same manifests out in another way.
+	if plan.Rehook != "" {
+		program, err := os.ReadFile(string(plan.Rehook))
+		if err != nil {
+			return "", err
+		}
+		expectations = fmt.Appendf(expectations, " %x", sha256.Sum256(program))
+	}
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s %q %q %q", traceFormat, programs.Kubernetes.Name, engine.Name(),
 		plan.Release.Name, expectations, plan.Release.Objects, plan.Install, plan.Upgrade))
 	return stored(filepath.Join(cache, "traces", fmt.Sprintf("%s-%.12x.json", plan.Release.Name, key))), nil

@@ -1,4 +1,4 @@
-// Package testbed runs a real Kubernetes control plane, and on request a real Argo CD,
+// Package testbed runs a real Kubernetes control plane, and on request a real Argo CD or Flux,
 // as local processes on loopback. Only the kubelet is a stand-in.
 package testbed
 
@@ -30,6 +30,8 @@ type Options struct {
 	ApplicationSets bool
 	// RepoServer adds to the repo server's environment.
 	RepoServer Environment
+	// Flux starts kustomize-controller.
+	Flux bool
 	// LogDir keeps the programs' logs, in a new folder for each test bed. Otherwise they go with it.
 	LogDir string
 }
@@ -53,6 +55,7 @@ type Bed struct {
 	activity activity
 	clock    clock
 	argoCD   argoCD
+	flux     flux
 
 	// life ends at Stop, or with the reason why a program died.
 	life       context.Context
@@ -91,6 +94,11 @@ func (b *Bed) start() (err error) {
 	}
 	if err := b.watchActivity(); err != nil {
 		return err
+	}
+	if b.Options.Flux {
+		if err := b.startFlux(); err != nil {
+			return err
+		}
 	}
 	if b.Options.ArgoCD == "" {
 		return nil

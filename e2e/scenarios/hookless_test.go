@@ -1,0 +1,162 @@
+package scenarios
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/rehook/rehook/e2e/driver"
+	"github.com/rehook/rehook/e2e/kubelet"
+	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/report"
+	"github.com/rehook/rehook/e2e/suite"
+	"github.com/rehook/rehook/e2e/testbed"
+	"github.com/rehook/rehook/e2e/trace"
+)
+
+func TestCasesUnderEnginesWithNoHooks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a test bed")
+	}
+	t.Parallel()
+	// How each goes wrong under both engines without rehook.
+	wrong := map[string]trace.Kind{"not-at-install": trace.Extra, "wait-for-migration": trace.Stuck, "upgrade-only-job": trace.Stuck}
+	var inputs []suite.Input
+	for name := range wrong {
+		inputs = append(inputs, loadCase(t, name))
+	}
+	s := suite.Suite{
+		Columns: must(suite.Columns([]string{"flux-alone", "flux", "kubectl-alone", "kubectl"}, suite.Choices{}))(t),
+		Rehook:  binary(t, "rehook"), Parallel: 16, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard,
+	}
+	results := must(s.Run(shared.ctx, inputs))(t)
+	t.Log("\n" + report.Text(results))
+	if results.Fails() {
+		t.Error("\n" + report.Details(results, false))
+	}
+	for _, row := range results.Rows {
+		for i, column := range s.Columns {
+			shown := slices.ContainsFunc(row.Cells[i].Differences, func(j suite.Judged) bool { return j.Kind == wrong[row.Release] })
+			if alone := column.Rehook == nil; shown != alone {
+				t.Errorf("%s, %s: the difference %q shows: %t", row.Release, column.Title, wrong[row.Release], shown)
+			}
+		}
+	}
+}
+
+// fluxRelease is a release on the shared test bed with Flux.
+type fluxRelease struct {
+	*driver.FluxRelease
+	t   *testing.T
+	bed *testbed.Bed
+}
+
+func newFluxRelease(t *testing.T, name string) *fluxRelease {
+	t.Helper()
+	t.Parallel()
+	bed := sharedBed(t, "flux", testbed.Options{Flux: true})
+	check(t, driver.Prepare(t.Context(), bed, manifest.Release{Name: name}, driver.Expectations{}))
+	r := &fluxRelease{must(driver.OpenFlux(bed, name, binary(t, "rehook")))(t), t, bed}
+	t.Cleanup(func() { check(t, r.Close(shared.ctx)) })
+	return r
+}
+
+// chart joins documents. The driver passes them through rehook.
+func (r *fluxRelease) chart(documents ...string) manifest.Stream {
+	return must(manifest.Parse(strings.Join(documents, "\n---\n"), r.Name))(r.t)
+}
+
+// live returns the UID of an object, or "" if there is none.
+func (r *fluxRelease) live(apiVersion, kind, name string) types.UID {
+	if live := must(r.bed.Lookup(r.t.Context(), manifest.NewID(apiVersion, kind, "", name, r.Name)))(r.t); live != nil {
+		return live.UID
+	}
+	return ""
+}
+
+// awaitFailure waits until a stage has failed its health check at the last revision.
+func (r *fluxRelease) awaitFailure(stage string) {
+	r.t.Helper()
+	check(r.t, r.bed.Await(r.t.Context(), r.Name, func(progress *testbed.Progress) (bool, error) {
+		all, err := r.Kustomizations()
+		k := all[r.Name+"-"+stage]
+		progress.Note(stage + " is " + k.Ready().Reason + " at " + k.Status.LastAttemptedRevision)
+		return k.Ready().Reason == "HealthCheckFailed" && k.Status.LastAttemptedRevision == r.Revision, err
+	}))
+}
+
+func fluxJob(name, events, account string) string {
+	return "{apiVersion: batch/v1, kind: Job, metadata: {name: " + name + ", annotations: {helm.sh/hook: '" + events + "'}}, spec: {backoffLimit: 0, template: {spec: " +
+		"{serviceAccountName: " + account + ", restartPolicy: Never, containers: [{name: main, image: example.org/shop:1, args: [" + name + "]}]}}}}"
+}
+
+const (
+	fluxAccount  = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: shop}}"
+	fluxSettings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"
+)
+
+func TestFluxKeepsWhatMovesBetweenStages(t *testing.T) {
+	r := newFluxRelease(t, "moving")
+	secret := func(value string) string {
+		return "{apiVersion: v1, kind: Secret, metadata: {name: key, annotations: {helm.sh/hook: pre-install}}, stringData: {key: " + value + "}}"
+	}
+	check(t, r.Install(t.Context(), r.chart(fluxAccount, fluxSettings, secret("real"),
+		fluxJob("migrate", "pre-install,pre-upgrade", "shop"), fluxJob("seed", "post-install", "default"))))
+	account, seed := r.live("v1", "ServiceAccount", "shop"), r.live("batch/v1", "Job", "seed")
+
+	// The stage pre-migrate goes away, and its account moves on to the release.
+	check(t, r.Upgrade(t.Context(), r.chart(fluxAccount, secret("random"), fluxJob("seed", "post-install", "default"))))
+	if account == "" || r.live("v1", "ServiceAccount", "shop") != account || seed == "" || r.live("batch/v1", "Job", "seed") != seed {
+		t.Error("the account or the install-only Job was deleted on the way")
+	}
+	if r.live("v1", "ConfigMap", "settings") != "" || r.live("batch/v1", "Job", "migrate") != "" {
+		t.Error("what left the chart was not pruned")
+	}
+
+	check(t, r.Delete(t.Context()))
+	if r.live("v1", "ServiceAccount", "shop") != "" || r.live("batch/v1", "Job", "seed") != "" {
+		t.Error("deletion left the account, or the Job that a new install must run again")
+	}
+	if key := must(r.bed.Kubectl(t.Context(), "", "-n", r.Name, "get", "secret", "key", "-o", "go-template={{.data.key | base64decode}}"))(t); key != "real" {
+		t.Errorf("the install-only Secret holds %q", key)
+	}
+}
+
+func TestFluxStopsAtAFailedInstallJobUntilItIsDeleted(t *testing.T) {
+	r := newFluxRelease(t, "failing")
+	r.bed.Kubelet.SetOutcome(r.Name, "setup", kubelet.Fail)
+	check(t, r.Create(t.Context(), r.chart(fluxSettings, fluxJob("setup", "pre-install", "default"))))
+	r.awaitFailure("pre-setup")
+	// From now on Flux skips the Job, and wait alone would let the release through.
+	check(t, r.Publish(t.Context()))
+	r.awaitFailure("pre-setup")
+	if r.live("v1", "ConfigMap", "settings") != "" {
+		t.Fatal("the release was applied after a failed pre-install hook")
+	}
+	r.bed.Kubelet.SetOutcome(r.Name, "setup", kubelet.Succeed)
+	must(r.bed.Kubectl(t.Context(), "", "-n", r.Name, "delete", "job", "setup"))(t)
+	check(t, r.Publish(t.Context()))
+	check(t, r.Await(t.Context()))
+}
+
+func TestFluxWaitsForABarePod(t *testing.T) {
+	r := newFluxRelease(t, "bare-pod")
+	pod := func(events string) string {
+		return "{apiVersion: v1, kind: Pod, metadata: {name: check, annotations: {helm.sh/hook: '" + events + "'}}, " +
+			"spec: {restartPolicy: Never, containers: [{name: main, image: example.org/shop:1}]}}"
+	}
+	r.bed.Kubelet.SetOutcome(r.Name, "check", kubelet.Fail)
+	check(t, r.Create(t.Context(), r.chart(fluxSettings, pod("pre-install"))))
+	r.awaitFailure("pre-check")
+
+	// As a hook of upgrades too it gets a new name, under which it succeeds.
+	check(t, r.Push(t.Context(), r.chart(fluxSettings, pod("pre-install,pre-upgrade"))))
+	check(t, r.Await(t.Context()))
+	if runs := r.bed.Kubelet.Runs(r.Name); len(runs) != 2 || !runs[1].Succeeded {
+		t.Errorf("want one failed run and one that succeeded, got %+v", runs)
+	}
+}
