@@ -15,6 +15,7 @@ var AuthorPhase = &Rule{
 	Run: func(p *Pass) error {
 		// Manifests that were written for Argo CD and need nothing have no Helm to differ from.
 		fromChart := slices.ContainsFunc(p.Objects(), func(o *object) bool { return o.Helm.Declared })
+		lastWave := p.highestOrdinaryWave()
 		for _, o := range p.runnablesAt(release.Sync | release.Delete) {
 			phases := release.PhaseNames(o.Events)
 			switch {
@@ -22,6 +23,8 @@ var AuthorPhase = &Rule{
 				p.note(o, "Its author made it a "+phases+" hook for Argo CD. To Helm it is an ordinary object, created once.", Extra, Timing, Skipped)
 			case o.Pinned && o.Helm.Declared && isAtOtherTimes(o):
 				p.warn(o, "Its author's phase is "+phases+", but Helm runs it at "+o.Helm.Events.String()+".", Extra, Timing, Skipped)
+			case o.Pinned && o.Helm.Events.Has(release.Post) && o.Events.Has(release.Apply) && o.Wave() < lastWave:
+				p.warn(o, "Its author's wave comes before some ordinary objects, but Helm runs it after all of them.", Timing)
 			}
 		}
 		return nil
