@@ -55,10 +55,10 @@ func load(mode stream.Mode, namespace string, inputs ...transform.Input) (*relea
 
 // EngineName is what reports call the engine. Output for the engine helm is judged by Argo CD, where alone it could differ.
 func EngineName(options transform.Options) string {
-	switch {
-	case options.Engine == transform.Flux:
+	switch options.Engine {
+	case transform.Flux:
 		return "Flux"
-	case options.Engine == transform.Plain:
+	case transform.Plain:
 		return "plain apply"
 	}
 	if version, _ := rules.ParseVersion(options.ArgoCDVersion); version.IsSet() {
