@@ -14,7 +14,7 @@ import (
 // Remove takes an object out of the release.
 func (r *Release) Remove(o *Object) {
 	o.removed = true
-	o.Manifest.Remove()
+	o.Remove()
 }
 
 // Add puts an object of rehook's own making at the end of the release.

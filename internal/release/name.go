@@ -20,7 +20,8 @@ func (r *Release) Name(given string) (name string, stable bool) {
 	if given != "" {
 		return asName(given), true
 	}
-	objects := r.Select(func(o *Object) bool { return !o.IsHelper() && o.CopyOf == nil })
+	// Dropped objects count too, so that no option changes the name.
+	objects := slices.DeleteFunc(slices.Clone(r.objects), func(o *Object) bool { return o.IsHelper() || o.CopyOf != nil })
 	for _, label := range []string{InstanceLabel, "release"} {
 		counts := map[string]int{}
 		for _, o := range objects {

@@ -84,8 +84,11 @@ func (p *Pass) makeStanding(o *object, cleanUp bool) {
 
 // canCleanUp reports whether a helper will remove the standing rights after deletion.
 func (p *Pass) canCleanUp() bool {
-	return p.Settings.Exact && !p.Settings.Version.Before(firstWithoutHookPanic) && p.Namespace != "" &&
-		!slices.ContainsFunc(p.Objects(), func(o *object) bool { return o.RunsAt(release.PostDelete) && o.IsRunnable() && !o.IsJob() })
+	if !p.Settings.Exact || p.Settings.Version.Before(firstWithoutHookPanic) || p.Namespace == "" {
+		return false
+	}
+	jobs := slices.DeleteFunc(p.runnablesAt(release.PostDelete), (*object).IsHelper)
+	return len(jobs) <= maxChain && !slices.ContainsFunc(jobs, func(o *object) bool { return !o.IsJob() })
 }
 
 func (p *Pass) warnOfOlderVersions() {

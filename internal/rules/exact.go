@@ -104,7 +104,7 @@ func (e exact) addMarkers() {
 	}
 }
 
-func (e exact) addHook(root *tree.Node, at place, policies release.Policies) *object {
+func (e exact) addHook(root *tree.Node, at place, policies release.Policies) {
 	o := e.Add(root)
 	o.Tracked, o.Pinned, o.Events, o.Policies = false, true, at.phases, policies
 	o.SetArgoPhases(at.phases)
@@ -113,7 +113,6 @@ func (e exact) addHook(root *tree.Node, at place, policies release.Policies) *ob
 		e.plan.places[o] = &at
 	}
 	o.SetArgoPolicies(policies)
-	return o
 }
 
 // target says how a helper, which runs in the release's namespace, finds a Job.

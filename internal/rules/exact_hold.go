@@ -14,6 +14,8 @@ const (
 	startSeconds = 10 * 60
 	// unboundedSeconds stands in for the deadline of a Job that has none.
 	unboundedSeconds = 6 * 60 * 60
+	// maxChain keeps a helper, with three steps for each Job, small enough for a client-side apply.
+	maxChain = 100
 )
 
 // link is a Job in a helper's chain.
@@ -34,6 +36,10 @@ func (l link) budget() int {
 
 // chainOf returns the Jobs that need a helper, of those that Argo CD would start together.
 func (e exact) chainOf(jobs []*object, inSync bool) []link {
+	if len(jobs) > maxChain {
+		e.warn(jobs[0], "No helper can order it: more than "+strconv.Itoa(maxChain)+" Jobs start together with it.")
+		return nil
+	}
 	var chain []link
 	for _, job := range jobs {
 		l := link{job: job, parallelism: 1}
