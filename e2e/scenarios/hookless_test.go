@@ -147,14 +147,14 @@ func TestFluxWaitsForABarePod(t *testing.T) {
 	r := newFluxRelease(t, "bare-pod")
 	pod := func(events string) string {
 		return "{apiVersion: v1, kind: Pod, metadata: {name: check, annotations: {helm.sh/hook: '" + events + "'}}, " +
-			"spec: {restartPolicy: Never, containers: [{name: main, image: example.org/shop:1}]}}"
+			"spec: {serviceAccountName: shop, restartPolicy: Never, containers: [{name: main, image: example.org/shop:1}]}}"
 	}
 	r.bed.Kubelet.SetOutcome(r.Name, "check", kubelet.Fail)
-	check(t, r.Create(t.Context(), r.chart(fluxSettings, pod("pre-install"))))
+	check(t, r.Create(t.Context(), r.chart(fluxAccount, pod("pre-install"))))
 	r.awaitFailure("pre-check")
 
 	// As a hook of upgrades too it gets a new name, under which it succeeds.
-	check(t, r.Push(t.Context(), r.chart(fluxSettings, pod("pre-install,pre-upgrade"))))
+	check(t, r.Push(t.Context(), r.chart(fluxAccount, pod("pre-install,pre-upgrade"))))
 	check(t, r.Await(t.Context()))
 	if runs := r.bed.Kubelet.Runs(r.Name); len(runs) != 2 || !runs[1].Succeeded {
 		t.Errorf("want one failed run and one that succeeded, got %+v", runs)

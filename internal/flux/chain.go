@@ -76,7 +76,30 @@ func (c *chain) readStages() error {
 		byName[at.Name].objects = append(byName[at.Name].objects, o)
 	}
 	slices.SortStableFunc(c.stages, func(a, b *stage) int { return cmp.Compare(a.Phase, b.Phase) })
+	var split []*stage
+	for _, s := range c.stages {
+		split = append(split, s.withAccountsFirst()...)
+	}
+	c.stages = split
 	return nil
+}
+
+// withAccountsFirst splits a stage that has a bare Pod. Flux tries all objects
+// before it creates any, and the API server refuses a Pod whose account is missing.
+func (s *stage) withAccountsFirst() []*stage {
+	accounts, rest := &stage{Stage: s.Stage}, &stage{Stage: s.Stage}
+	accounts.Name += ".accounts"
+	for _, o := range s.objects {
+		if o.IsAccount() || o.Is("", "Namespace") {
+			accounts.objects = append(accounts.objects, o)
+		} else {
+			rest.objects = append(rest.objects, o)
+		}
+	}
+	if len(accounts.objects) == 0 || !slices.ContainsFunc(s.objects, func(o *release.Object) bool { return o.Is("", "Pod") }) {
+		return []*stage{s}
+	}
+	return []*stage{accounts, rest}
 }
 
 func (c *chain) nameOf(folder string) string {
