@@ -33,6 +33,28 @@ var (
 		rules.Sidecars, rules.WorkflowSidecars, rules.WorkflowHTTPHook, rules.ApplicationSetFinalizers, rules.VanishingSource,
 	}
 
+	// What flux and plain have in common.
+	hooklessRules = []*rules.Rule{
+		// What is each object?
+		rules.Overrides, rules.ArgoPhases, rules.NeverRuns, rules.ServerFields, rules.StableName,
+		// One object, one lifetime.
+		rules.RemovalHook, rules.NoDeleteHooks, rules.SharedIdentity, rules.State, rules.KeepVolumes, rules.CloudIdentity,
+		// These edit pods, so they come before any digest.
+		rules.Sidecars, rules.WorkflowSidecars,
+		rules.OnChange, rules.Lifecycle, rules.TwoPhases,
+		// What differs from Helm under any such engine?
+		rules.UpgradeOnly, rules.LastingHooks, rules.LastingRights, rules.MissingNeed,
+		rules.WorkflowHTTPHook, rules.VanishingSource,
+	}
+
+	fluxRules = slices.Concat(hooklessRules, []*rules.Rule{
+		rules.FluxJobs, rules.FluxData, rules.Stages, rules.SingleStream, rules.FluxNamespace,
+	})
+
+	plainRules = slices.Concat(hooklessRules, []*rules.Rule{
+		rules.PlainJobs, rules.PlainData, rules.Stages, rules.DependsOn, rules.NoWaiting, rules.KubectlLimits,
+	})
+
 	eventRules = []*rules.Rule{
 		rules.Overrides, rules.ArgoHook, rules.ServerFields, rules.StableName, rules.RemovalHook,
 		rules.OnlyEvent, rules.CloudIdentity, rules.Sidecars,
