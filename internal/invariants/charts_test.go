@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,6 +48,9 @@ func TestCorpus(t *testing.T) {
 	checkFiles(t, corpus+"/large/*.yaml.gz")
 }
 
+// dependsOn matches the one annotation that cannot be written without a namespace.
+var dependsOn = regexp.MustCompile(`(?m)^ +config\.kubernetes\.io/depends-on: .*\n`)
+
 func checkFiles(t *testing.T, pattern string) {
 	files, err := filepath.Glob(pattern)
 	if err != nil || len(files) == 0 {
@@ -68,7 +72,8 @@ func checkFiles(t *testing.T, pattern string) {
 					}
 					inferred, _ := transformText(t, input, options)
 					options.Namespace = namespace
-					if given, _ := transformText(t, input, options); given != inferred {
+					given, _ := transformText(t, input, options)
+					if given, inferred = dependsOn.ReplaceAllString(given, ""), dependsOn.ReplaceAllString(inferred, ""); given != inferred {
 						t.Errorf("--namespace changes the output:\n%s", firstDifference(inferred, given))
 					}
 				})

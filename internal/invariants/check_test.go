@@ -103,8 +103,18 @@ func (r *run) onlyCopiesAreAdded() {
 // mayChange matches the only fields that a rule has any business with.
 var mayChange = regexp.MustCompile(`^\.metadata\.(annotations|name$|generateName|uid|resourceVersion|generation|creationTimestamp|labels\..*aggregate-to)|^\.status|` +
 	`^\.(stringData|data)\.|^\.subjects|^\.roleRef\.name|\.resourceNames|` +
-	`^\.spec\.(ttlSecondsAfterFinished|parallelism|completions|completionMode|activeDeadlineSeconds|template\.spec\.activeDeadlineSeconds|template\.metadata\.annotations)|` +
+	`^\.spec\.(ttlSecondsAfterFinished|parallelism|completions|completionMode|activeDeadlineSeconds|template\.spec\.activeDeadlineSeconds|template\.metadata(\.annotations|$))|` +
 	`\.(serviceAccountName|serviceAccount|secretName|claimName|priorityClassName)$|(Ref|configMap|imagePullSecrets\.\d+)\.name$`)
+
+// isClusterWideEffect reports the fields that a copy must give up, since they act on the whole cluster.
+func isClusterWideEffect(origin *manifest, path string) bool {
+	if origin.Kind == "PriorityClass" {
+		return path == ".globalDefault"
+	}
+	aggregates := strings.Contains(origin.text, "\naggregationRule:")
+	return origin.Kind == "ClusterRole" && (strings.HasPrefix(path, ".metadata.labels.") ||
+		aggregates && (strings.HasPrefix(path, ".aggregationRule") || strings.HasPrefix(path, ".rules")))
+}
 
 func (r *run) textIsKept() {
 	for _, m := range r.out {
@@ -116,7 +126,8 @@ func (r *run) textIsKept() {
 			r.Errorf("%s is unchanged but not byte for byte", m)
 		}
 		isFree := func(l leaf) bool {
-			return mayChange.MatchString(l.path) && (m.Kind == "Secret" || !strings.HasPrefix(l.path, ".data"))
+			return mayChange.MatchString(l.path) && (m.Kind == "Secret" || !strings.HasPrefix(l.path, ".data")) ||
+				m.Name != m.origin.Name && isClusterWideEffect(m.origin, l.path)
 		}
 		if m.Kind == "Workflow" || m.Kind == "ApplicationSet" {
 			continue // their own rules' tests say what changes
