@@ -16,6 +16,7 @@ import (
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/checkout"
 	"github.com/rehook/rehook/e2e/kubelet"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -27,7 +28,7 @@ type site struct {
 }
 
 func TestArgoCD(t *testing.T) {
-	for _, version := range must(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t) {
+	for _, version := range must.Get(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t) {
 		t.Run(string(version), func(t *testing.T) {
 			s := startSite(t, version)
 			// They mostly wait, so they run together whatever -parallel says.
@@ -60,18 +61,18 @@ func startSite(t *testing.T, version programs.ArgoCDVersion) site {
 
 	path := []string{standIn(t)}
 	if version.AtLeast(3, 5) {
-		path = append(path, must(programs.Helm4.Ensure(t.Context()))(t).Bin())
+		path = append(path, must.Get(programs.Helm4.Ensure(t.Context()))(t).Bin())
 	}
-	bed := must(testbed.Start(t.Context(), testbed.Options{
+	bed := must.Get(testbed.Start(t.Context(), testbed.Options{
 		ArgoCD: version, LogDir: os.Getenv("REHOOK_E2E_LOGS"),
 		RepoServer: testbed.Environment{Path: path},
 		Plugins: []testbed.Plugin{{
-			Config:      string(must(os.ReadFile(must(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
-			Environment: testbed.Environment{Path: []string{must(binaries())(t)}},
+			Config:      string(must.Get(os.ReadFile(must.Get(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
+			Environment: testbed.Environment{Path: []string{must.Get(binaries())(t)}},
 		}},
 	}))(t)
 	t.Cleanup(bed.Stop)
-	must(bed.Kubectl(t.Context(), `
+	must.Get(bed.Kubectl(t.Context(), `
 apiVersion: v1
 kind: Secret
 metadata: {name: charts, namespace: argocd, labels: {argocd.argoproj.io/secret-type: repository}}
@@ -80,46 +81,48 @@ stringData: {type: helm, name: charts, username: user, password: secret, url: "`
 }
 
 func (s site) plugin(t *testing.T) {
-	git := must(argocd.NewRepository(t.Context(), s.Bed))(t)
+	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	s.live(t, "plugin", s.fromManual(t, "plugin.yaml", git), true, func(_ *argocd.Application, greeting string) {
 		files := chartFiles(t)
 		files["shop/prod.yaml"] = "greeting: " + greeting
-		check(t, git.Commit(t.Context(), files))
+		must.Succeed(t, git.Commit(t.Context(), files))
 	})
 }
 
 func (s site) pluginWithChartSource(t *testing.T) {
 	source := argocd.Source{RepoURL: s.charts, Chart: "shop", TargetRevision: "1.0.0", Plugin: &argocd.PluginSource{Name: "rehook"}}
 	s.live(t, "packaged", argocd.Spec{Source: &source}, false, func(app *argocd.Application, greeting string) {
-		check(t, app.Patch(t.Context(), `spec: {source: {plugin: {parameters: [{name: values, string: "greeting: `+greeting+`"}]}}}`))
+		must.Succeed(t, app.Patch(t.Context(), `spec: {source: {plugin: {parameters: [{name: values, string: "greeting: `+greeting+`"}]}}}`))
 	})
 }
 
 func (s site) standIn(t *testing.T) {
-	git := must(argocd.NewRepository(t.Context(), s.Bed))(t)
+	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	spec := s.fromManual(t, "stand-in.yaml", git)
 	// Argo CD escapes the commas.
 	spec.Sources[0].Helm.Parameters = append(spec.Sources[0].Helm.Parameters, argocd.NameValue{
 		Name: "rehook.config", Value: "apiVersion: rehook/v1\nkind: RehookConfig\naccept: [ttl, late-kind]",
 	})
 	s.live(t, "stand-in", spec, true, func(_ *argocd.Application, greeting string) {
-		check(t, git.Commit(t.Context(), map[string]string{"shop/prod.yaml": "greeting: " + greeting}))
+		must.Succeed(t, git.Commit(t.Context(), map[string]string{"shop/prod.yaml": "greeting: " + greeting}))
 	})
 }
 
 // live installs, upgrades and deletes the example chart. Nothing tells rehook the version of Argo CD.
 func (s site) live(t *testing.T, name string, spec argocd.Spec, exact bool, greet func(*argocd.Application, string)) {
 	app := s.create(t, name, spec)
-	kubectl := func(args ...string) string { return must(s.Kubectl(t.Context(), "", append(args, "-n", name)...))(t) }
+	kubectl := func(args ...string) string {
+		return must.Get(s.Kubectl(t.Context(), "", append(args, "-n", name)...))(t)
+	}
 	for _, greeting := range []string{"first", "second"} {
 		greet(app, greeting)
-		must(app.HardRefresh(t.Context()))(t)
-		check(t, app.Sync(t.Context()))
-		check(t, app.AwaitHealthy(t.Context()))
+		must.Get(app.HardRefresh(t.Context()))(t)
+		must.Succeed(t, app.Sync(t.Context()))
+		must.Succeed(t, app.AwaitHealthy(t.Context()))
 		wantText(t, kubectl("get", "configmap", name+"-settings", "-o", "yaml"), "greeting: "+greeting, "namespace: "+name)
 	}
 	wantText(t, kubectl("get", "job", name+"-migrate", "-o", "yaml"), "rehook/warning.needs")
-	check(t, app.Delete(t.Context()))
+	must.Succeed(t, app.Delete(t.Context()))
 
 	var ran []string
 	for _, run := range s.Kubelet.Runs(name) {
@@ -146,48 +149,48 @@ func (s site) live(t *testing.T, name string, spec argocd.Spec, exact bool, gree
 }
 
 func (s site) pluginWithError(t *testing.T) {
-	git := must(argocd.NewRepository(t.Context(), s.Bed))(t)
-	check(t, git.Commit(t.Context(), chartFiles(t)))
+	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
+	must.Succeed(t, git.Commit(t.Context(), chartFiles(t)))
 	source := git.Source("shop")
 	source.Plugin = &argocd.PluginSource{Name: "rehook", Parameters: []argocd.PluginParameter{
 		{Name: "valueFiles", Array: []string{"../shop/values.yaml", "../../beside.yaml"}},
 	}}
-	state := must(s.create(t, "refused", argocd.Spec{Source: &source}).Refresh(t.Context()))(t)
+	state := must.Get(s.create(t, "refused", argocd.Spec{Source: &source}).Refresh(t.Context()))(t)
 	wantText(t, state.Describe(), "ComparisonError", "../../beside.yaml: it leads out of the repository")
 }
 
 // neither is an application that does not ask for rehook, whose objects must be the chart's own.
 func (s site) neither(t *testing.T) {
-	git := must(argocd.NewRepository(t.Context(), s.Bed))(t)
+	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	files := chartFiles(t)
 	// The filter would make this Job a hook, which an Application does not list.
 	files["shop/templates/once.yaml"] = "{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {ttlSecondsAfterFinished: 0}}"
-	check(t, git.Commit(t.Context(), files))
+	must.Succeed(t, git.Commit(t.Context(), files))
 	source := git.Source("shop")
-	state := must(s.create(t, "neither", argocd.Spec{Source: &source}).Refresh(t.Context()))(t)
+	state := must.Get(s.create(t, "neither", argocd.Spec{Source: &source}).Refresh(t.Context()))(t)
 	if !slices.ContainsFunc(state.Status.Resources, func(r argocd.Resource) bool { return r.Name == "once" && r.Status == "OutOfSync" }) {
 		t.Errorf("the chart's Job is not an ordinary object: %v\n%s", state.Status.Resources, state.Describe())
 	}
 }
 
 func (s site) create(t *testing.T, name string, spec argocd.Spec) *argocd.Application {
-	check(t, s.CreateNamespace(t.Context(), name))
-	return must(argocd.Create(t.Context(), s.Bed, name, spec))(t)
+	must.Succeed(t, s.CreateNamespace(t.Context(), name))
+	return must.Get(argocd.Create(t.Context(), s.Bed, name, spec))(t)
 }
 
 func (s site) fromManual(t *testing.T, file string, git *argocd.Repository) argocd.Spec {
 	text := strings.NewReplacer("https://charts.example.org", s.charts, "https://git.example.org/deployments.git", git.URL()).
 		Replace(block(t, "argocd.md", "file: "+file))
 	var application argocd.State
-	check(t, yaml.UnmarshalStrict([]byte(text), &application))
+	must.Succeed(t, yaml.UnmarshalStrict([]byte(text), &application))
 	return application.Spec
 }
 
 func chartFiles(t *testing.T) map[string]string {
-	charts, files := os.DirFS(must(checkout.Path("testdata", "charts"))(t)), map[string]string{}
-	check(t, fs.WalkDir(charts, "shop", func(name string, entry fs.DirEntry, err error) error {
+	charts, files := os.DirFS(must.Get(checkout.Path("testdata", "charts"))(t)), map[string]string{}
+	must.Succeed(t, fs.WalkDir(charts, "shop", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = string(must(fs.ReadFile(charts, name))(t))
+			files[name] = string(must.Get(fs.ReadFile(charts, name))(t))
 		}
 		return err
 	}))

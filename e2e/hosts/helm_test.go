@@ -7,15 +7,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
 func TestPostRendererKeepsHelmsBehaviour(t *testing.T) {
 	t.Parallel()
 	users := map[string]*user{"3": newUser(t, "3").withRehook(), "4": newUser(t, "4").withRehook().withPostRenderer()}
-	bed := must(testbed.Start(t.Context(), testbed.Options{}))(t)
+	bed := must.Get(testbed.Start(t.Context(), testbed.Options{}))(t)
 	defer bed.Stop()
-	check(t, bed.CreateNamespace(t.Context(), "shop"))
+	must.Succeed(t, bed.CreateNamespace(t.Context(), "shop"))
 
 	// life takes the chart through a release, and says what ran with which rights and what there was after each step.
 	life := func(u *user, install string) (story []string) {

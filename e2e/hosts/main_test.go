@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/child"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/rehook"
 )
 
@@ -48,21 +49,6 @@ var binaries = sync.OnceValues(func() (string, error) {
 func standIn(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
-	check(t, os.Symlink(filepath.Join(must(binaries())(t), "rehook"), filepath.Join(dir, "helm")))
+	must.Succeed(t, os.Symlink(filepath.Join(must.Get(binaries())(t), "rehook"), filepath.Join(dir, "helm")))
 	return dir
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
 }

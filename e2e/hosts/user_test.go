@@ -16,6 +16,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/checkout"
 	"github.com/rehook/rehook/e2e/child"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 )
 
@@ -37,16 +38,16 @@ func newUser(t *testing.T, helm string) *user {
 	home := t.TempDir()
 	u := &user{t: t, dir: t.TempDir(), env: []string{
 		"HELM_DATA_HOME=" + home + "/data", "HELM_CONFIG_HOME=" + home + "/config", "HELM_CACHE_HOME=" + home + "/cache",
-		"KUBECONFIG=" + home + "/none", "ROOT=" + must(checkout.Path())(t),
+		"KUBECONFIG=" + home + "/none", "ROOT=" + must.Get(checkout.Path())(t),
 	}}
-	u.path = []string{must(helms[helm].Ensure(t.Context()))(t).Bin(), must(programs.Kubernetes.Ensure(t.Context()))(t).Bin()}
+	u.path = []string{must.Get(helms[helm].Ensure(t.Context()))(t).Bin(), must.Get(programs.Kubernetes.Ensure(t.Context()))(t).Bin()}
 	u.run(`cp -R "$ROOT/testdata/charts/shop" .`)
 	return u
 }
 
 // withRehook puts both programs on PATH.
 func (u *user) withRehook() *user {
-	u.path = append(u.path, must(binaries())(u.t))
+	u.path = append(u.path, must.Get(binaries())(u.t))
 	return u
 }
 
@@ -66,14 +67,14 @@ func (u *user) try(script string) (string, error) {
 
 func (u *user) run(script string) string {
 	u.t.Helper()
-	return must(u.try(script))(u.t)
+	return must.Get(u.try(script))(u.t)
 }
 
 func (u *user) write(name, content string) {
 	u.t.Helper()
 	path := filepath.Join(u.dir, name)
-	check(u.t, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(u.t, os.WriteFile(path, []byte(content), 0o644))
+	must.Succeed(u.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must.Succeed(u.t, os.WriteFile(path, []byte(content), 0o644))
 }
 
 // follow runs a step of the manual.
@@ -85,7 +86,7 @@ func (u *user) follow(page, step string) string {
 // block returns the code that follows a comment on a page of the manual.
 func block(t *testing.T, page, comment string) string {
 	t.Helper()
-	text := must(os.ReadFile(must(checkout.Path("docs", page))(t)))(t)
+	text := must.Get(os.ReadFile(must.Get(checkout.Path("docs", page))(t)))(t)
 	match := regexp.MustCompile("(?s)<!-- " + regexp.QuoteMeta(comment) + " -->\n```\\w+\n(.*?)```").FindSubmatch(text)
 	if match == nil {
 		t.Fatalf("%s has no %s", page, comment)
@@ -103,7 +104,7 @@ func objects(t *testing.T, manifests string) map[string]string {
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		check(t, err)
+		must.Succeed(t, err)
 		node := kyaml.NewRNode(document.Content[0])
 		if node.IsNilOrEmpty() {
 			continue
@@ -114,12 +115,12 @@ func objects(t *testing.T, manifests string) map[string]string {
 				delete(annotations, key)
 			}
 		}
-		check(t, node.SetAnnotations(annotations))
+		must.Succeed(t, node.SetAnnotations(annotations))
 		key := node.GetKind() + "/" + node.GetName()
 		if all[key] != "" {
 			t.Errorf("%s is there twice", key)
 		}
-		all[key] = string(must(yaml.JSONToYAML(must(node.MarshalJSON())(t)))(t))
+		all[key] = string(must.Get(yaml.JSONToYAML(must.Get(node.MarshalJSON())(t)))(t))
 	}
 	if len(all) == 0 {
 		t.Fatalf("no objects in %q", manifests)

@@ -9,6 +9,7 @@ import (
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/kubelet"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -52,9 +53,9 @@ func TestApplicationSets(t *testing.T) {
 			} {
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
-					succeed(t, bed.CreateNamespace(t.Context(), name))
+					must.Succeed(t, bed.CreateNamespace(t.Context(), name))
 					p := &preview{Application: argocd.Open(bed, name, name), t: t, bed: bed, binary: binary}
-					p.repository = need(argocd.NewRepository(t.Context(), bed))(t)
+					p.repository = must.Get(argocd.NewRepository(t.Context(), bed))(t)
 					p.set = strings.NewReplacer("https://git.example.org/shop.git", p.repository.URL(), "name: previews", "name: "+name).Replace(readCase(t, "applicationset"))
 					scenario(p)
 				})
@@ -71,7 +72,7 @@ func folderRemoved(p *preview) {
 	p.commit(nil)
 	p.regenerate()
 	// Argo CD has seen the render fail, and has dropped the hook's finalizers.
-	succeed(p.t, p.AwaitGone(p.t.Context()))
+	must.Succeed(p.t, p.AwaitGone(p.t.Context()))
 	if p.hookRan() {
 		p.t.Error("the hook ran without its folder")
 	}
@@ -114,26 +115,26 @@ func (p *preview) ownFolder() map[string]string {
 
 func (p *preview) transform(manifests string, flags ...string) rehook.Result {
 	flags = append([]string{"--argocd-version", p.bed.Options.ArgoCD.Minor()}, flags...)
-	return need(p.binary.Transform(p.t.Context(), p.Name, need(manifest.Parse(manifests, p.Name))(p.t), flags...))(p.t)
+	return must.Get(p.binary.Transform(p.t.Context(), p.Name, must.Get(manifest.Parse(manifests, p.Name))(p.t), flags...))(p.t)
 }
 
 func (p *preview) commit(files map[string]string) {
 	all := map[string]string{"docs/README": "A repository needs one folder.\n"}
 	maps.Copy(all, files)
-	succeed(p.t, p.repository.Commit(p.t.Context(), all))
+	must.Succeed(p.t, p.repository.Commit(p.t.Context(), all))
 }
 
 // apply passes the ApplicationSet through rehook, and reports whether that warned of its source.
 func (p *preview) apply(flags ...string) bool {
 	result := p.transform(p.set, flags...)
-	need(p.bed.Kubectl(p.t.Context(), result.Manifests.String(), "apply", "-n", testbed.ArgoCDNamespace, "-f", "-"))(p.t)
+	must.Get(p.bed.Kubectl(p.t.Context(), result.Manifests.String(), "apply", "-n", testbed.ArgoCDNamespace, "-f", "-"))(p.t)
 	return slices.ContainsFunc(result.Findings, func(f rehook.Finding) bool { return f.Rule == "vanishing-source" })
 }
 
 func (p *preview) deploy(flags ...string) (warned bool) {
 	warned = p.apply(flags...)
-	need(p.Await(p.t.Context(), func(*argocd.State) bool { return true }))(p.t)
-	succeed(p.t, p.Sync(p.t.Context()))
+	must.Get(p.Await(p.t.Context(), func(*argocd.State) bool { return true }))(p.t)
+	must.Succeed(p.t, p.Sync(p.t.Context()))
 	if !p.hasSettings() || p.hookRan() {
 		p.t.Fatal("the sync should apply the ConfigMap and run no hook")
 	}
@@ -142,12 +143,12 @@ func (p *preview) deploy(flags ...string) (warned bool) {
 
 // regenerate does what a git webhook would.
 func (p *preview) regenerate() {
-	need(p.Refresh(p.t.Context()))(p.t)
-	need(p.bed.Kubectl(p.t.Context(), "", "annotate", "-n", testbed.ArgoCDNamespace, "applicationset", p.Name, "argocd.argoproj.io/application-set-refresh=true"))(p.t)
+	must.Get(p.Refresh(p.t.Context()))(p.t)
+	must.Get(p.bed.Kubectl(p.t.Context(), "", "annotate", "-n", testbed.ArgoCDNamespace, "applicationset", p.Name, "argocd.argoproj.io/application-set-refresh=true"))(p.t)
 }
 
 func (p *preview) expectCleanDeletion() {
-	succeed(p.t, p.AwaitGone(p.t.Context()))
+	must.Succeed(p.t, p.AwaitGone(p.t.Context()))
 	if !p.hookRan() {
 		p.t.Error("the PostDelete hook did not run")
 	}
@@ -157,7 +158,7 @@ func (p *preview) expectCleanDeletion() {
 }
 
 func (p *preview) hasSettings() bool {
-	return need(p.bed.Lookup(p.t.Context(), manifest.ID{Kind: "ConfigMap", Namespace: p.Name, Name: "settings"}))(p.t) != nil
+	return must.Get(p.bed.Lookup(p.t.Context(), manifest.ID{Kind: "ConfigMap", Namespace: p.Name, Name: "settings"}))(p.t) != nil
 }
 
 func (p *preview) hookRan() bool {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/checkout"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
@@ -21,7 +22,7 @@ func needTestBed(t *testing.T) {
 func argoCDVersions(t *testing.T) []programs.ArgoCDVersion {
 	t.Helper()
 	needTestBed(t)
-	return need(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t)
+	return must.Get(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t)
 }
 
 func build(t *testing.T) rehook.Binary {
@@ -29,34 +30,18 @@ func build(t *testing.T) rehook.Binary {
 	if dir := os.Getenv("REHOOK_E2E_BIN"); dir != "" {
 		return rehook.Binary(filepath.Join(dir, "rehook"))
 	}
-	return need(rehook.Build(t.Context(), "rehook", t.TempDir()))(t)
+	return must.Get(rehook.Build(t.Context(), "rehook", t.TempDir()))(t)
 }
 
 func startBed(t *testing.T, options testbed.Options) *testbed.Bed {
 	t.Helper()
 	options.LogDir = os.Getenv("REHOOK_E2E_LOGS")
-	bed := need(testbed.Start(t.Context(), options))(t)
+	bed := must.Get(testbed.Start(t.Context(), options))(t)
 	t.Cleanup(bed.Stop)
 	return bed
 }
 
 func readCase(t *testing.T, name string) string {
 	t.Helper()
-	return string(need(os.ReadFile(need(checkout.Path("testdata", "cases", name+".yaml"))(t)))(t))
-}
-
-// need ends the test if a call failed: need(f())(t).
-func need[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		succeed(t, err)
-		return value
-	}
-}
-
-func succeed(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	return string(must.Get(os.ReadFile(must.Get(checkout.Path("testdata", "cases", name+".yaml"))(t)))(t))
 }

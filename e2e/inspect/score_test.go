@@ -8,6 +8,7 @@ import (
 	"github.com/rehook/rehook/e2e/checkout"
 	"github.com/rehook/rehook/e2e/driver"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/suite"
 	"github.com/rehook/rehook/e2e/trace"
@@ -21,10 +22,10 @@ func TestCheckAgainstArgoCD(t *testing.T) {
 	for _, version := range versions {
 		s.Columns = append(s.Columns, suite.Alone(driver.ArgoCD{Version: version}))
 	}
-	folders := []string{need(checkout.Path("testdata", "cases"))(t), "testdata"}
+	folders := []string{must.Get(checkout.Path("testdata", "cases"))(t), "testdata"}
 	for _, folder := range append(folders, filepath.SplitList(os.Getenv("REHOOK_E2E_RELEASES"))...) {
 		inputs := readFolder(t, folder)
-		results := need(s.Run(t.Context(), inputs))(t)
+		results := must.Get(s.Run(t.Context(), inputs))(t)
 		for column, version := range versions {
 			var score Score
 			for i, row := range results.Rows {
@@ -33,8 +34,8 @@ func TestCheckAgainstArgoCD(t *testing.T) {
 					t.Errorf("%s: %s%s", row.Release, row.Helm.Error, cell.Error)
 				} else if !row.Empty {
 					// check sees what the engine saw, and nothing of the expectations.
-					applied := release.Served(need(release.Render(1))(t))
-					score.Add(row.Release, row.Helm.Trace, cell.Trace, need(binary.Check(t.Context(), row.Release, applied, "--argocd-version", version.Minor()))(t))
+					applied := release.Served(must.Get(release.Render(1))(t))
+					score.Add(row.Release, row.Helm.Trace, cell.Trace, must.Get(binary.Check(t.Context(), row.Release, applied, "--argocd-version", version.Minor()))(t))
 				}
 			}
 			t.Logf("%s, Argo CD %s: %s", filepath.Base(folder), version, score)
@@ -54,9 +55,9 @@ func TestCheckAgainstArgoCD(t *testing.T) {
 func readFolder(t *testing.T, folder string) []suite.Input {
 	t.Helper()
 	var inputs []suite.Input
-	for _, file := range need(filepath.Glob(filepath.Join(folder, "*.yaml")))(t) {
-		release := need(manifest.Load(file))(t)
-		expectations := need(driver.LoadExpectations(release.Name, need(checkout.Path("e2e", "expectations"))(t)))(t)
+	for _, file := range must.Get(filepath.Glob(filepath.Join(folder, "*.yaml")))(t) {
+		release := must.Get(manifest.Load(file))(t)
+		expectations := must.Get(driver.LoadExpectations(release.Name, must.Get(checkout.Path("e2e", "expectations"))(t)))(t)
 		inputs = append(inputs, suite.Input{Release: release, Expectations: expectations})
 	}
 	if len(inputs) == 0 {

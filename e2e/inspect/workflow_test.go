@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -14,11 +15,11 @@ import (
 func TestWorkflowsAreValid(t *testing.T) {
 	needTestBed(t)
 	binary, bed := build(t), startBed(t, testbed.Options{})
-	crds := filepath.Join(string(need(programs.WorkflowCRDs.Ensure(t.Context()))(t)), "crds")
+	crds := filepath.Join(string(must.Get(programs.WorkflowCRDs.Ensure(t.Context()))(t)), "crds")
 	for _, plural := range []string{"workflows", "workflowtemplates", "cronworkflows"} {
-		need(bed.Kubectl(t.Context(), "", "create", "--validate=false", "-f", filepath.Join(crds, "argoproj.io_"+plural+".yaml")))(t)
+		must.Get(bed.Kubectl(t.Context(), "", "create", "--validate=false", "-f", filepath.Join(crds, "argoproj.io_"+plural+".yaml")))(t)
 	}
-	need(bed.Kubectl(t.Context(), "", "wait", "--for=condition=Established", "--timeout=5m", "crd", "--all"))(t)
+	must.Get(bed.Kubectl(t.Context(), "", "wait", "--for=condition=Established", "--timeout=5m", "crd", "--all"))(t)
 	validate := func(manifests string) error {
 		_, err := bed.Kubectl(t.Context(), manifests, "create", "-n", "default", "--dry-run=server", "--validate=strict", "-f", "-")
 		return err
@@ -33,7 +34,7 @@ func TestWorkflowsAreValid(t *testing.T) {
 		"WorkflowTemplate": {head + "kind: WorkflowTemplate\nspec:\n" + spec, "podMetadata"},
 		"CronWorkflow":     {head + "kind: CronWorkflow\nspec:\n schedules: ['0 0 * * *']\n workflowSpec:\n" + spec, "podMetadata"},
 	} {
-		output := need(binary.Transform(t.Context(), "default", need(manifest.Parse(test.input, "default"))(t)))(t).Manifests.String()
+		output := must.Get(binary.Transform(t.Context(), "default", must.Get(manifest.Parse(test.input, "default"))(t)))(t).Manifests.String()
 		if !strings.Contains(output, test.edit) {
 			t.Errorf("%s: the output lacks %s", kind, test.edit)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/suite"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -36,12 +37,12 @@ func adoptingManual(r *release) manual {
 
 func (m manual) write(name string, manifests manifest.Stream) {
 	m.t.Helper()
-	check(m.t, os.WriteFile(filepath.Join(m.dir, name), []byte(manifests.String()), 0o600))
+	must.Succeed(m.t, os.WriteFile(filepath.Join(m.dir, name), []byte(manifests.String()), 0o600))
 }
 
 func (m manual) read(name string) string {
 	m.t.Helper()
-	return string(must(os.ReadFile(filepath.Join(m.dir, name)))(m.t))
+	return string(must.Get(os.ReadFile(filepath.Join(m.dir, name)))(m.t))
 }
 
 func TestAdoption(t *testing.T) {
@@ -49,7 +50,7 @@ func TestAdoption(t *testing.T) {
 		eachApplyMode(t, input, func(t *testing.T, input suite.Input) {
 			r := newRelease(t, bed, input)
 			steps := adoptingManual(r)
-			check(t, r.Create(t.Context(), r.alone(1)))
+			must.Succeed(t, r.Create(t.Context(), r.alone(1)))
 			syncAsFarAsItGets(r)
 			data := heldData(r)
 			_, hasKey := data[r.id("Secret", keySecret)]
@@ -58,32 +59,32 @@ func TestAdoption(t *testing.T) {
 			}
 
 			steps.run("pause")
-			check(t, r.Terminate(t.Context()))
+			must.Succeed(t, r.Terminate(t.Context()))
 			result := r.rehooked(2)
 			steps.write("release.yaml", r.alone(2))
 			steps.write("rehooked.yaml", result.Manifests)
 			applySecretSettings(r, result)
 			steps.run("jobs")
-			check(t, r.Upgrade(t.Context(), result.Manifests))
+			must.Succeed(t, r.Upgrade(t.Context(), result.Manifests))
 			steps.run("unmark")
-			check(t, r.AwaitHealthy(t.Context()))
+			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			for _, object := range result.Manifests {
-				live := must(bed.Lookup(t.Context(), object.ID))(t)
+				live := must.Get(bed.Lookup(t.Context(), object.ID))(t)
 				if object.Annotations["argocd.argoproj.io/hook"] == "" && (live == nil || live.Annotations["helm.sh/hook"] != "") {
 					t.Errorf("%s is not an ordinary live object: %v", object.ID, live)
 				}
 			}
 
 			// A second sync would delete whatever the first had left as a hook.
-			check(t, r.Upgrade(t.Context(), r.rehooked(3).Manifests))
-			check(t, r.AwaitHealthy(t.Context()))
+			must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(3).Manifests))
+			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			if lost := lostData(r, data); len(lost) > 0 {
 				t.Errorf("lost %v", lost)
 			}
 			if hasKey && keyValue(r) != firstKey {
 				t.Errorf("the key became %q", keyValue(r))
 			}
-			check(t, r.Delete(t.Context()))
+			must.Succeed(t, r.Delete(t.Context()))
 		})
 	})
 }
@@ -93,10 +94,10 @@ func TestAdoption(t *testing.T) {
 func syncAsFarAsItGets(r *release) {
 	t := r.t
 	t.Helper()
-	check(t, r.StartSync(t.Context()))
+	must.Succeed(t, r.StartSync(t.Context()))
 	var message string
 	var since time.Time
-	must(r.Await(t.Context(), func(s *argocd.State) bool {
+	must.Get(r.Await(t.Context(), func(s *argocd.State) bool {
 		operation := s.Status.OperationState
 		if operation.Message != message {
 			message, since = operation.Message, time.Now()
@@ -111,11 +112,11 @@ func TestBackingOut(t *testing.T) {
 			r := newRelease(t, bed, input)
 			steps := adoptingManual(r)
 			result := r.rehooked(1)
-			check(t, r.Create(t.Context(), result.Manifests))
+			must.Succeed(t, r.Create(t.Context(), result.Manifests))
 			applySecretSettings(r, result)
-			check(t, r.Sync(t.Context()))
-			check(t, r.SelfHeal(t.Context()))
-			check(t, r.AwaitHealthy(t.Context()))
+			must.Succeed(t, r.Sync(t.Context()))
+			must.Succeed(t, r.SelfHeal(t.Context()))
+			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			data := heldData(r)
 
 			steps.run("pause")
@@ -127,15 +128,15 @@ func TestBackingOut(t *testing.T) {
 			}
 			steps.run("exclude")
 			r.replace("key: "+firstKey, "key: rerolled")
-			check(t, r.Repository.Commit(t.Context(), map[string]string{
+			must.Succeed(t, r.Repository.Commit(t.Context(), map[string]string{
 				"release.yaml": r.alone(2).String(), "kustomization.yaml": steps.read("kustomization.yaml"),
 			}))
-			check(t, r.Sync(t.Context()))
+			must.Succeed(t, r.Sync(t.Context()))
 			steps.run("release")
-			check(t, r.AwaitHealthy(t.Context()))
+			must.Succeed(t, r.AwaitHealthy(t.Context()))
 
-			check(t, r.Sync(t.Context()))
-			check(t, r.Delete(t.Context()))
+			must.Succeed(t, r.Sync(t.Context()))
+			must.Succeed(t, r.Delete(t.Context()))
 			if lost := lostData(r, data); len(lost) > 0 {
 				t.Fatalf("lost %v", lost)
 			}
@@ -150,10 +151,10 @@ func TestBackingOut(t *testing.T) {
 func TestJustRemovingRehookLosesData(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "install-only-state"))
-		check(t, r.Install(t.Context(), r.rehooked(1).Manifests))
+		must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
 		data := heldData(r)
-		check(t, r.Push(t.Context(), r.alone(2)))
-		check(t, r.StartSync(t.Context()))
-		must(r.Await(t.Context(), func(*argocd.State) bool { return len(lostData(r, data)) == 2 }))(t)
+		must.Succeed(t, r.Push(t.Context(), r.alone(2)))
+		must.Succeed(t, r.StartSync(t.Context()))
+		must.Get(r.Await(t.Context(), func(*argocd.State) bool { return len(lostData(r, data)) == 2 }))(t)
 	})
 }

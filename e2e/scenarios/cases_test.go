@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/driver"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 	"github.com/rehook/rehook/e2e/report"
 	"github.com/rehook/rehook/e2e/suite"
@@ -45,7 +46,7 @@ func TestCasesGoWrongAloneAndRightWithRehook(t *testing.T) {
 		engine := driver.ArgoCD{Version: version}
 		s.Columns = append(s.Columns, suite.Alone(engine), suite.WithRehook(engine), suite.Exact(engine))
 	}
-	results := must(s.Run(shared.ctx, allCases(t)))(t)
+	results := must.Get(s.Run(shared.ctx, allCases(t)))(t)
 	t.Log("\n" + report.Text(results))
 	if results.Fails() {
 		t.Error("\n" + report.Details(results, false))
@@ -67,22 +68,22 @@ func TestOrdinaryJobWithTTLUnderSelfHeal(t *testing.T) {
 		t.Run("alone it runs again and again", func(t *testing.T) {
 			t.Parallel()
 			r := newRelease(t, bed, input)
-			check(t, r.Install(t.Context(), r.alone(1)))
-			check(t, r.SelfHeal(t.Context()))
+			must.Succeed(t, r.Install(t.Context(), r.alone(1)))
+			must.Succeed(t, r.SelfHeal(t.Context()))
 			r.await("the Job has run three times", func() bool { return len(r.succeeded()) >= 3 })
 		})
 		t.Run("with rehook it runs once a sync", func(t *testing.T) {
 			t.Parallel()
 			r := newRelease(t, bed, input)
-			check(t, r.Install(t.Context(), r.rehooked(1).Manifests))
-			check(t, r.SelfHeal(t.Context()))
+			must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
+			must.Succeed(t, r.SelfHeal(t.Context()))
 			// Deleting the Job does what its TTL would, however far rehook has raised it.
-			must(bed.Kubectl(t.Context(), "", "-n", r.Name, "delete", "job", "bootstrap", "--ignore-not-found"))(t)
+			must.Get(bed.Kubectl(t.Context(), "", "-n", r.Name, "delete", "job", "bootstrap", "--ignore-not-found"))(t)
 			healConfigMap(r)
 			if got := r.succeeded(); len(got) != 1 {
 				t.Fatalf("after one sync and a self-heal, ran %v", got)
 			}
-			check(t, r.Upgrade(t.Context(), r.rehooked(1).Manifests))
+			must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(1).Manifests))
 			if got := r.succeeded(); len(got) != 2 {
 				t.Errorf("after two syncs, ran %v", got)
 			}
@@ -97,6 +98,6 @@ func TestGeneratedNameCanBeApplied(t *testing.T) {
 		if _, err := bed.Kubectl(t.Context(), r.alone(1).String(), apply...); err == nil || !strings.Contains(err.Error(), "generate name") {
 			t.Errorf("alone, kubectl apply should refuse the generated name, got: %v", err)
 		}
-		must(bed.Kubectl(t.Context(), r.rehooked(1).Manifests.String(), apply...))(t)
+		must.Get(bed.Kubectl(t.Context(), r.rehooked(1).Manifests.String(), apply...))(t)
 	})
 }

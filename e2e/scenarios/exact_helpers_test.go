@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/kubelet"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -40,7 +41,7 @@ func TestExactHandlesUnusualJobsUnderRestrictedPodSecurity(t *testing.T) {
 			hookJob("a-shards", "pre-install", "completions: 2\n  parallelism: 2")+
 				hookJob("b-bounded", "pre-upgrade", "activeDeadlineSeconds: 900")+
 				hookJob("c-v1.2", "post-upgrade", "")))
-		must(bed.Kubectl(t.Context(), "", "label", "namespace", r.Name, "pod-security.kubernetes.io/enforce=restricted"))(t)
+		must.Get(bed.Kubectl(t.Context(), "", "label", "namespace", r.Name, "pod-security.kubernetes.io/enforce=restricted"))(t)
 		r.installs("a-shards", "a-shards")
 		r.upgrades(2, "b-bounded", "c-v1-2")
 	})
@@ -57,7 +58,7 @@ func TestExactKeepsAHeldJobsDeadline(t *testing.T) {
 func TestExactServesAJobInAnotherNamespace(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		const other = "exact-elsewhere"
-		check(t, bed.CreateNamespace(t.Context(), other))
+		must.Succeed(t, bed.CreateNamespace(t.Context(), other))
 		r := newRelease(t, bed, inline(t, "near", strings.Replace(hookJob("far", "pre-upgrade", ""), "metadata:\n", "metadata:\n  namespace: "+other+"\n", 1)))
 		r.installs()
 		if runs := bed.Kubelet.Runs(other); len(runs) > 0 {
@@ -101,14 +102,14 @@ func TestExactKeepsReleasesApart(t *testing.T) {
 
 		// So is another name in the same namespace.
 		r.replace("first", "second")
-		repository := must(argocd.NewRepository(t.Context(), bed))(t)
+		repository := must.Get(argocd.NewRepository(t.Context(), bed))(t)
 		neighbour := r.rehooked(1, "--exact", "--release-name=blog").Manifests.String()
-		check(t, repository.Commit(t.Context(), map[string]string{"blog/all.yaml": strings.ReplaceAll(neighbour, "e2e-probe", "blog-probe")}))
-		spec, source := must(r.Get(t.Context()))(t).Spec, repository.Source("blog")
+		must.Succeed(t, repository.Commit(t.Context(), map[string]string{"blog/all.yaml": strings.ReplaceAll(neighbour, "e2e-probe", "blog-probe")}))
+		spec, source := must.Get(r.Get(t.Context()))(t).Spec, repository.Source("blog")
 		spec.Source = &source
-		blog := must(argocd.Create(t.Context(), bed, r.Name+"-blog", spec))(t)
+		blog := must.Get(argocd.Create(t.Context(), bed, r.Name+"-blog", spec))(t)
 		r.runsJobs(func() error { return blog.Sync(t.Context()) }, "second")
-		check(t, blog.Delete(t.Context()))
+		must.Succeed(t, blog.Delete(t.Context()))
 		r.runsJobs(func() error { return r.Sync(t.Context()) })
 	})
 }
@@ -118,14 +119,14 @@ func TestAHelpersAccountIsRefusedOnOtherObjects(t *testing.T) {
 		r := newRelease(t, bed, inline(t, "refused", hookJob("a-given", "pre-install", "")+hookJob("b-other", "pre-install,pre-upgrade", "")))
 		// The account lasts until the sync ends.
 		bed.Kubelet.SetOutcome(r.Name, "b-other", kubelet.Hang)
-		check(t, r.Create(t.Context(), r.exact(1)))
-		check(t, r.StartSync(t.Context()))
+		must.Succeed(t, r.Create(t.Context(), r.exact(1)))
+		must.Succeed(t, r.StartSync(t.Context()))
 		r.await("the second Job has started", func() bool { return r.started("b-other") })
 		asHelper := func(args ...string) error {
 			_, err := bed.Kubectl(t.Context(), "", append(args, "-n", r.Name, "--as=system:serviceaccount:"+r.Name+":rehook-shop-sync")...)
 			return err
 		}
-		check(t, asHelper("get", "job", "a-given"))
+		must.Succeed(t, asHelper("get", "job", "a-given"))
 		for _, args := range [][]string{
 			{"patch", "job", "b-other", `--patch={"spec":{"parallelism":0}}`}, {"get", "jobs"}, {"delete", "job", "a-given"}, {"create", "job", "new", "--image=example.org/shop:1"},
 		} {
@@ -157,14 +158,14 @@ spec:
 `
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, inline(t, "on-change", chart))
-		check(t, r.Create(t.Context(), r.rehooked(1).Manifests))
+		must.Succeed(t, r.Create(t.Context(), r.rehooked(1).Manifests))
 		for i, step := range []struct {
 			old, with string
 			runs      int
 		}{{"one", "one", 1}, {"one", "one", 1}, {"version: one", "version: two", 2}, {"shop:1", "shop:2", 3}} {
 			r.replace(step.old, step.with)
-			check(t, r.Upgrade(t.Context(), r.rehooked(i+1).Manifests))
-			check(t, r.AwaitHealthy(t.Context()))
+			must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(i+1).Manifests))
+			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			if ran := r.succeeded(); len(ran) != step.runs {
 				t.Fatalf("after sync %d it has run as %v, want %d times", i+1, ran, step.runs)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/kubelet"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
@@ -56,7 +57,7 @@ func (r *release) started(job string) bool {
 func (r *release) failsToInstall() {
 	r.t.Helper()
 	err := r.Install(r.t.Context(), r.exact(1))
-	if phase := must(r.Get(r.t.Context()))(r.t).Status.OperationState.Phase; !isStuck(r.t, err) || phase != "Failed" {
+	if phase := must.Get(r.Get(r.t.Context()))(r.t).Status.OperationState.Phase; !isStuck(r.t, err) || phase != "Failed" {
 		r.t.Fatalf("the sync is %s, want Failed: %v\n%s", phase, err, r.helperLogs())
 	}
 }
@@ -67,9 +68,9 @@ func TestExactTellsInstallFromUpgrade(t *testing.T) {
 		r.installs("create-admin")
 		r.upgrades(2, "check-upgrade")
 		// A sync that is stopped while it replaces one marker leaves the other.
-		check(t, bed.Remove(t.Context(), r.id("ConfigMap", "rehook-shop-installed-1")))
+		must.Succeed(t, bed.Remove(t.Context(), r.id("ConfigMap", "rehook-shop-installed-1")))
 		r.upgrades(3, "check-upgrade")
-		check(t, r.Delete(t.Context()))
+		must.Succeed(t, r.Delete(t.Context()))
 		r.installs("create-admin")
 	})
 }
@@ -88,10 +89,10 @@ func TestExactRetriesAFirstSyncThatNeverBecameHealthyAsAnInstall(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "upgrade-only-job"))
 		bed.Kubelet.Configure(r.Name, kubelet.Behaviour{Waits: []kubelet.Wait{{Job: "never"}}})
-		check(t, r.Create(t.Context(), r.exact(1)))
-		check(t, r.StartSync(t.Context()))
+		must.Succeed(t, r.Create(t.Context(), r.exact(1)))
+		must.Succeed(t, r.StartSync(t.Context()))
 		r.await("the workload's pod waits", func() bool { return len(bed.Kubelet.Pending(r.Name)) > 0 })
-		check(t, r.Terminate(t.Context()))
+		must.Succeed(t, r.Terminate(t.Context()))
 		bed.Kubelet.Configure(r.Name, kubelet.Behaviour{})
 		r.upgrades(2, "create-admin")
 	})
@@ -100,12 +101,12 @@ func TestExactRetriesAFirstSyncThatNeverBecameHealthyAsAnInstall(t *testing.T) {
 func TestExactIsAdoptedThroughTheMarker(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "upgrade-only-job"))
-		check(t, r.Install(t.Context(), r.rehooked(1).Manifests))
+		must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
 		manual{t: t, bed: bed, page: "exact.md", dir: t.TempDir(), env: testbed.Environment{
 			Path: []string{filepath.Dir(string(binary(t, "rehook")))}, Env: []string{"NAMESPACE=" + r.Name, "RELEASE=shop"},
 		}}.run("marker")
 		r.upgrades(2, "check-upgrade")
-		check(t, r.Delete(t.Context()))
+		must.Succeed(t, r.Delete(t.Context()))
 		r.installs("create-admin")
 	})
 }
@@ -135,8 +136,8 @@ func TestExactStopsDeleteHooksAtAFailure(t *testing.T) {
 		bed.Kubelet.SetOutcome(r.Name, "export-data", kubelet.Fail)
 		retries := !strings.HasPrefix(string(bed.Options.ArgoCD), "2.")
 		if retries {
-			check(t, r.StartDelete(t.Context()))
-			must(r.Await(t.Context(), func(state *argocd.State) bool {
+			must.Succeed(t, r.StartDelete(t.Context()))
+			must.Get(r.Await(t.Context(), func(state *argocd.State) bool {
 				return slices.ContainsFunc(state.Status.Conditions, func(c argocd.Condition) bool { return strings.Contains(c.Message, "export-data") })
 			}))(t)
 		} else {
@@ -180,8 +181,8 @@ stringData: {token: first}
 			{"token: first", "token: second", "Synced"}, {"example.org/shop:1", "example.org/shop:2", "OutOfSync"},
 		} {
 			r.replace(change.old, change.with)
-			check(t, r.Push(t.Context(), r.exact(1)))
-			if got := must(r.HardRefresh(t.Context()))(t).Status.Sync.Status; got != change.want {
+			must.Succeed(t, r.Push(t.Context(), r.exact(1)))
+			if got := must.Get(r.HardRefresh(t.Context()))(t).Status.Sync.Status; got != change.want {
 				t.Errorf("with %s the application is %s, want %s", change.with, got, change.want)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/child"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
@@ -51,7 +52,7 @@ func versions(t *testing.T) []programs.ArgoCDVersion {
 	if testing.Short() {
 		t.Skip("needs a test bed")
 	}
-	return must(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t)
+	return must.Get(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t)
 }
 
 // eachArgoCD runs a scenario on the shared test bed of each version, in parallel with every other.
@@ -84,7 +85,7 @@ func sharedBed(t *testing.T, key string, options testbed.Options) *testbed.Bed {
 	if logs := os.Getenv("REHOOK_E2E_LOGS"); logs != "" {
 		options.LogDir = filepath.Join(logs, key)
 	}
-	return must(shared.beds.get(key, func() (*testbed.Bed, error) { return testbed.Start(shared.ctx, options) }))(t)
+	return must.Get(shared.beds.get(key, func() (*testbed.Bed, error) { return testbed.Start(shared.ctx, options) }))(t)
 }
 
 // binary returns "rehook" or "helm-rehook", built at its first use.
@@ -93,24 +94,7 @@ func binary(t *testing.T, name string) rehook.Binary {
 	if dir := os.Getenv("REHOOK_E2E_BIN"); dir != "" {
 		return rehook.Binary(filepath.Join(dir, name))
 	}
-	return must(shared.binaries.get(name, func() (rehook.Binary, error) { return rehook.Build(shared.ctx, name, shared.dir) }))(t)
-}
-
-// check ends the test on an error.
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// must is check for a call with a result: must(f())(t).
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
+	return must.Get(shared.binaries.get(name, func() (rehook.Binary, error) { return rehook.Build(shared.ctx, name, shared.dir) }))(t)
 }
 
 // once makes one value for each key.

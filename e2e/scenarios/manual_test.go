@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/checkout"
 	"github.com/rehook/rehook/e2e/child"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
@@ -24,12 +25,12 @@ type manual struct {
 func (m manual) run(step string) {
 	t := m.t
 	t.Helper()
-	text := must(os.ReadFile(must(checkout.Path("docs", m.page))(t)))(t)
+	text := must.Get(os.ReadFile(must.Get(checkout.Path("docs", m.page))(t)))(t)
 	block := regexp.MustCompile("(?s)<!-- step: " + regexp.QuoteMeta(step) + " -->\\s*```sh\n(.*?)```").FindSubmatch(text)
 	if block == nil {
 		t.Fatalf("%s has no step %q", m.page, step)
 	}
 	cmd := m.bed.Command(t.Context(), m.env, "bash", "-e", "-o", "pipefail", "-c", string(block[1]))
 	cmd.Dir = m.dir
-	must(child.Output(cmd))(t)
+	must.Get(child.Output(cmd))(t)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rehook/rehook/e2e/driver"
 	"github.com/rehook/rehook/e2e/kubelet"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/suite"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -16,7 +17,7 @@ import (
 func TestFailedHookThenRecovery(t *testing.T) {
 	eachCase(t, func(t *testing.T, bed *testbed.Bed, input suite.Input) {
 		column := suite.WithRehook(driver.ArgoCD{Version: bed.Options.ArgoCD})
-		jobs := syncJobs(must(column.Render(t.Context(), binary(t, "rehook"), input.Release, 1))(t).Manifests)
+		jobs := syncJobs(must.Get(column.Render(t.Context(), binary(t, "rehook"), input.Release, 1))(t).Manifests)
 		if len(jobs) == 0 {
 			t.Skip("no hook Job runs during a sync")
 		}
@@ -26,18 +27,18 @@ func TestFailedHookThenRecovery(t *testing.T) {
 				r := newRelease(t, bed, input)
 				bed.Kubelet.SetOutcome(r.Name, job, kubelet.Fail)
 				err := r.Install(t.Context(), r.rehooked(1).Manifests)
-				if phase := must(r.Get(t.Context()))(t).Status.OperationState.Phase; !isStuck(t, err) || phase != "Failed" {
+				if phase := must.Get(r.Get(t.Context()))(t).Status.OperationState.Phase; !isStuck(t, err) || phase != "Failed" {
 					t.Fatalf("the sync is %s, want Failed: %v", phase, err)
 				}
 
 				bed.Kubelet.SetOutcome(r.Name, job, kubelet.Succeed)
 				earlier := len(r.succeeded())
-				check(t, r.Upgrade(t.Context(), r.rehooked(2).Manifests))
-				check(t, r.AwaitHealthy(t.Context()))
+				must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(2).Manifests))
+				must.Succeed(t, r.AwaitHealthy(t.Context()))
 				if ran := slices.Sorted(slices.Values(r.succeeded()[earlier:])); !slices.Equal(ran, jobs) {
 					t.Errorf("the second sync ran %v, want %v", ran, jobs)
 				}
-				check(t, r.Delete(t.Context()))
+				must.Succeed(t, r.Delete(t.Context()))
 			})
 		}
 	})
@@ -47,17 +48,17 @@ func TestHungHookThenRecovery(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "shared-account"))
 		bed.Kubelet.SetOutcome(r.Name, "prepare", kubelet.Hang)
-		check(t, r.Create(t.Context(), r.rehooked(1).Manifests))
-		check(t, r.StartSync(t.Context()))
-		must(r.Await(t.Context(), func(*argocd.State) bool { return len(r.runs()) > 0 }))(t)
-		check(t, r.Terminate(t.Context()))
+		must.Succeed(t, r.Create(t.Context(), r.rehooked(1).Manifests))
+		must.Succeed(t, r.StartSync(t.Context()))
+		must.Get(r.Await(t.Context(), func(*argocd.State) bool { return len(r.runs()) > 0 }))(t)
+		must.Succeed(t, r.Terminate(t.Context()))
 		if ran := r.succeeded(); len(ran) > 0 {
 			t.Fatalf("%v succeeded while it should hang", ran)
 		}
 
 		bed.Kubelet.SetOutcome(r.Name, "prepare", kubelet.Succeed)
-		check(t, r.Sync(t.Context()))
-		check(t, r.AwaitHealthy(t.Context()))
+		must.Succeed(t, r.Sync(t.Context()))
+		must.Succeed(t, r.AwaitHealthy(t.Context()))
 		if last := r.runs()[len(r.runs())-1]; !last.Succeeded || len(last.Rights) == 0 {
 			t.Errorf("the hook's last run: %+v", last)
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/suite"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -14,15 +15,15 @@ func TestDeleteAndCreateAgain(t *testing.T) {
 	eachCase(t, func(t *testing.T, bed *testbed.Bed, input suite.Input) {
 		r := newRelease(t, bed, input)
 		manifests := r.rehooked(1).Manifests
-		check(t, r.Install(t.Context(), manifests))
-		check(t, r.AwaitHealthy(t.Context()))
+		must.Succeed(t, r.Install(t.Context(), manifests))
+		must.Succeed(t, r.AwaitHealthy(t.Context()))
 		data := heldData(r)
-		check(t, r.Delete(t.Context()))
+		must.Succeed(t, r.Delete(t.Context()))
 		first := len(r.runs())
 
-		check(t, r.Install(t.Context(), manifests))
-		check(t, r.AwaitHealthy(t.Context()))
-		check(t, r.Delete(t.Context()))
+		must.Succeed(t, r.Install(t.Context(), manifests))
+		must.Succeed(t, r.AwaitHealthy(t.Context()))
+		must.Succeed(t, r.Delete(t.Context()))
 
 		var lives [2][]string
 		for i, run := range r.runs() {

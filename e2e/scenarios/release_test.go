@@ -16,6 +16,7 @@ import (
 	"github.com/rehook/rehook/e2e/driver"
 	"github.com/rehook/rehook/e2e/kubelet"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/suite"
 	"github.com/rehook/rehook/e2e/testbed"
@@ -25,22 +26,22 @@ import (
 func loadCase(t *testing.T, name string) suite.Input {
 	t.Helper()
 	return suite.Input{
-		Release:      must(manifest.Load(must(checkout.Path("testdata", "cases", name+".yaml"))(t)))(t),
-		Expectations: must(driver.LoadExpectations(name, must(checkout.Path("e2e", "expectations"))(t)))(t),
+		Release:      must.Get(manifest.Load(must.Get(checkout.Path("testdata", "cases", name+".yaml"))(t)))(t),
+		Expectations: must.Get(driver.LoadExpectations(name, must.Get(checkout.Path("e2e", "expectations"))(t)))(t),
 	}
 }
 
 // inline makes an input of manifests that were written for the namespace name.
 func inline(t *testing.T, name, manifests string) suite.Input {
 	t.Helper()
-	return suite.Input{Release: must(manifest.NewRelease(name, manifests))(t)}
+	return suite.Input{Release: must.Get(manifest.NewRelease(name, manifests))(t)}
 }
 
 // allCases returns the cases that hold something the test bed can run.
 func allCases(t *testing.T) []suite.Input {
 	t.Helper()
 	var cases []suite.Input
-	for _, file := range must(filepath.Glob(must(checkout.Path("testdata", "cases", "*.yaml"))(t)))(t) {
+	for _, file := range must.Get(filepath.Glob(must.Get(checkout.Path("testdata", "cases", "*.yaml"))(t)))(t) {
 		input := loadCase(t, strings.TrimSuffix(filepath.Base(file), ".yaml"))
 		if len(input.Release.Served(input.Release.Objects)) > 0 {
 			cases = append(cases, input)
@@ -86,15 +87,15 @@ var (
 func newRelease(t *testing.T, bed *testbed.Bed, input suite.Input) *release {
 	t.Helper()
 	name := fmt.Sprintf("%s-%d", input.Release.Name, releaseCount.Add(1))
-	r := &release{t: t, bed: bed, chart: must(input.Release.In(name))(t)}
+	r := &release{t: t, bed: bed, chart: must.Get(input.Release.In(name))(t)}
 	r.rendered = r.chart.Served(r.chart.Objects)
 	for _, id := range r.outsideNamespace() {
-		lock := must(sharedNames.get(fmt.Sprint(bed.Dir, id.Namespace, id), func() (*sync.Mutex, error) { return new(sync.Mutex), nil }))(t)
+		lock := must.Get(sharedNames.get(fmt.Sprint(bed.Dir, id.Namespace, id), func() (*sync.Mutex, error) { return new(sync.Mutex), nil }))(t)
 		lock.Lock()
 		t.Cleanup(lock.Unlock)
 	}
-	check(t, driver.Prepare(t.Context(), bed, r.chart, input.Expectations))
-	r.ArgoCDRelease = must(driver.OpenArgoCD(t.Context(), bed, name, input.Expectations.SyncOptions...))(t)
+	must.Succeed(t, driver.Prepare(t.Context(), bed, r.chart, input.Expectations))
+	r.ArgoCDRelease = must.Get(driver.OpenArgoCD(t.Context(), bed, name, input.Expectations.SyncOptions...))(t)
 	t.Cleanup(r.remove)
 	return r
 }
@@ -124,14 +125,14 @@ func (r *release) remove() {
 // alone returns a revision of the chart as it is.
 func (r *release) alone(revision int) manifest.Stream {
 	r.t.Helper()
-	return r.chart.Served(must(r.chart.Render(revision))(r.t))
+	return r.chart.Served(must.Get(r.chart.Render(revision))(r.t))
 }
 
 // rehooked returns a revision as rehook writes it for the test bed's Argo CD, with more flags if given.
 func (r *release) rehooked(revision int, flags ...string) rehook.Result {
 	r.t.Helper()
 	column := suite.WithRehook(driver.ArgoCD{Version: r.bed.Options.ArgoCD})
-	result := must(column.Render(r.t.Context(), binary(r.t, "rehook"), r.chart, revision, flags...))(r.t)
+	result := must.Get(column.Render(r.t.Context(), binary(r.t, "rehook"), r.chart, revision, flags...))(r.t)
 	r.rendered = append(r.rendered, result.Manifests...)
 	return result
 }
@@ -143,7 +144,7 @@ func (r *release) replace(old, with string) {
 	if !strings.Contains(text, old) {
 		r.t.Fatalf("the chart does not hold %q", old)
 	}
-	r.chart = must(manifest.NewRelease(r.chart.Name, strings.ReplaceAll(text, old, with)))(r.t)
+	r.chart = must.Get(manifest.NewRelease(r.chart.Name, strings.ReplaceAll(text, old, with)))(r.t)
 }
 
 // id names an object of the core API group in the release's namespace.
@@ -154,7 +155,7 @@ func (r *release) id(kind, name string) manifest.ID {
 // uid returns the UID of a live object, or "" if it is gone or being deleted.
 func (r *release) uid(id manifest.ID) types.UID {
 	r.t.Helper()
-	if live := must(r.bed.Lookup(r.t.Context(), id))(r.t); live != nil && live.DeletionTimestamp == nil {
+	if live := must.Get(r.bed.Lookup(r.t.Context(), id))(r.t); live != nil && live.DeletionTimestamp == nil {
 		return live.UID
 	}
 	return ""
@@ -179,7 +180,7 @@ func (r *release) succeeded() []string {
 // await waits for a condition on the cluster, and fails the test if the namespace stops making progress first.
 func (r *release) await(what string, condition func() bool) {
 	r.t.Helper()
-	check(r.t, r.bed.Await(r.t.Context(), r.Name, func(progress *testbed.Progress) (bool, error) {
+	must.Succeed(r.t, r.bed.Await(r.t.Context(), r.Name, func(progress *testbed.Progress) (bool, error) {
 		progress.Note("waiting until " + what)
 		return condition(), nil
 	}))
@@ -191,6 +192,6 @@ func isStuck(t *testing.T, err error) bool {
 	if stuck := new(testbed.StuckError); errors.As(err, &stuck) {
 		return true
 	}
-	check(t, err)
+	must.Succeed(t, err)
 	return false
 }

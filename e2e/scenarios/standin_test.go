@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/rehook/rehook/e2e/kubelet"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
@@ -52,7 +53,7 @@ func startHelper(t *testing.T, containers string) *release {
 	t.Helper()
 	bed := sharedBed(t, "plain", testbed.Options{ArgoCD: versions(t)[0]})
 	r := newRelease(t, bed, inline(t, "stand-in", helperRBAC+containers))
-	must(bed.Kubectl(t.Context(), r.chart.Objects.String(), "-n", r.Name, "create", "-f", "-"))(t)
+	must.Get(bed.Kubectl(t.Context(), r.chart.Objects.String(), "-n", r.Name, "create", "-f", "-"))(t)
 	return r
 }
 
@@ -92,11 +93,11 @@ func TestHelperStepsReadTheirEnvironmentAsTheyStart(t *testing.T) {
 	r.await("the second step waits", func() bool {
 		return strings.Contains(strings.Join(r.bed.Kubelet.Pending(r.Name), ""), `"late" not found`)
 	})
-	must(r.bed.Kubectl(t.Context(), "", "-n", r.Name, "create", "configmap", "late", "--from-literal=word=late"))(t)
+	must.Get(r.bed.Kubectl(t.Context(), "", "-n", r.Name, "create", "configmap", "late", "--from-literal=word=late"))(t)
 	if run := awaitHelper(r); !run.Succeeded {
 		t.Fatal(run.Output)
 	}
-	answers := must(r.bed.Client.CoreV1().ConfigMaps(r.Name).Get(t.Context(), "answers", metav1.GetOptions{}))(t)
+	answers := must.Get(r.bed.Client.CoreV1().ConfigMaps(r.Name).Get(t.Context(), "answers", metav1.GetOptions{}))(t)
 	if got, want := answers.Data["result"], "after-default late $(WORD) $(UNSET)"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -140,11 +141,11 @@ func TestDeletingAHelperEndsItsStep(t *testing.T) {
 		runs := r.bed.Kubelet.Runs(r.Name)
 		return len(runs) > 0 && runs[0].Output != ""
 	})
-	check(t, r.bed.Remove(t.Context(), r.id("Pod", "helper")))
+	must.Succeed(t, r.bed.Remove(t.Context(), r.id("Pod", "helper")))
 	if run := awaitHelper(r); run.Succeeded {
 		t.Errorf("the step succeeded: %s", run.Output)
 	}
-	if live := must(r.bed.Lookup(t.Context(), r.id("Pod", "helper")))(t); live != nil {
+	if live := must.Get(r.bed.Lookup(t.Context(), r.id("Pod", "helper")))(t); live != nil {
 		t.Error("the pod is still there")
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
 )
@@ -27,12 +28,12 @@ func TestInstallOnlyStateAloneIsDeletedAtEachSync(t *testing.T) {
 		input := loadCase(t, "install-only-state")
 		input.Expectations.ImmediateClaims = true
 		r := newRelease(t, bed, input)
-		check(t, r.Install(t.Context(), r.alone(1)))
+		must.Succeed(t, r.Install(t.Context(), r.alone(1)))
 		before := heldData(r)
-		check(t, r.Push(t.Context(), r.alone(2)))
+		must.Succeed(t, r.Push(t.Context(), r.alone(2)))
 		// This sync cannot end: the old claim stays for as long as a pod uses it.
-		check(t, r.StartSync(t.Context()))
-		must(r.Await(t.Context(), func(*argocd.State) bool { return len(lostData(r, before)) == 2 }))(t)
+		must.Succeed(t, r.StartSync(t.Context()))
+		must.Get(r.Await(t.Context(), func(*argocd.State) bool { return len(lostData(r, before)) == 2 }))(t)
 	})
 }
 
@@ -49,18 +50,18 @@ func TestGeneratedSecretUnderSelfHeal(t *testing.T) {
 				t.Parallel()
 				r := newRelease(t, bed, loadCase(t, "install-only-state"))
 				first := r.rehooked(1)
-				check(t, r.Create(t.Context(), first.Manifests))
+				must.Succeed(t, r.Create(t.Context(), first.Manifests))
 				if test.settings {
 					if applySecretSettings(r, first) == 0 {
 						t.Fatal("rehook printed no settings for the Secret")
 					}
 				}
-				check(t, r.Sync(t.Context()))
-				check(t, r.SelfHeal(t.Context()))
+				must.Succeed(t, r.Sync(t.Context()))
+				must.Succeed(t, r.SelfHeal(t.Context()))
 				before := heldData(r)
 
 				r.replace("key: "+firstKey, "key: rerolled")
-				check(t, r.Push(t.Context(), r.rehooked(2).Manifests))
+				must.Succeed(t, r.Push(t.Context(), r.rehooked(2).Manifests))
 				awaitRevision(r, 2)
 				healConfigMap(r)
 
@@ -83,11 +84,11 @@ func applySecretSettings(r *release, result rehook.Result) (applied int) {
 		if finding.Rule != "generated-secret" {
 			continue
 		}
-		options := must(r.Refresh(t.Context()))(t).Spec.SyncPolicy.SyncOptions
-		check(t, r.Patch(t.Context(), finding.Snippet))
+		options := must.Get(r.Refresh(t.Context()))(t).Spec.SyncPolicy.SyncOptions
+		must.Succeed(t, r.Patch(t.Context(), finding.Snippet))
 		// A patch replaces lists, where someone who pastes the fragment adds to them.
-		options = append(options, must(r.Get(t.Context()))(t).Spec.SyncPolicy.SyncOptions...)
-		check(t, r.Patch(t.Context(), fmt.Sprintf("spec: {syncPolicy: {syncOptions: [%s]}}", strings.Join(slices.Compact(options), ", "))))
+		options = append(options, must.Get(r.Get(t.Context()))(t).Spec.SyncPolicy.SyncOptions...)
+		must.Succeed(t, r.Patch(t.Context(), fmt.Sprintf("spec: {syncPolicy: {syncOptions: [%s]}}", strings.Join(slices.Compact(options), ", "))))
 		applied++
 	}
 	return applied
@@ -95,7 +96,7 @@ func applySecretSettings(r *release, result rehook.Result) (applied int) {
 
 func keyValue(r *release) string {
 	r.t.Helper()
-	return string(must(r.bed.Client.CoreV1().Secrets(r.Name).Get(r.t.Context(), keySecret, metav1.GetOptions{}))(r.t).Data["key"])
+	return string(must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Get(r.t.Context(), keySecret, metav1.GetOptions{}))(r.t).Data["key"])
 }
 
 // heldData returns the chart's live Secrets and claims.
@@ -129,12 +130,12 @@ func lostData(r *release, before map[manifest.ID]types.UID) []manifest.ID {
 func awaitRevision(r *release, revision int) {
 	t := r.t
 	t.Helper()
-	must(r.Refresh(t.Context()))(t)
-	must(r.Await(t.Context(), func(*argocd.State) bool {
+	must.Get(r.Refresh(t.Context()))(t)
+	must.Get(r.Await(t.Context(), func(*argocd.State) bool {
 		probe, err := r.bed.Client.CoreV1().ConfigMaps(r.Name).Get(t.Context(), manifest.ProbeName, metav1.GetOptions{})
 		return err == nil && probe.Data[manifest.ProbeKey] == strconv.Itoa(revision)
 	}))(t)
-	check(t, r.AwaitHealthy(t.Context()))
+	must.Succeed(t, r.AwaitHealthy(t.Context()))
 }
 
 // healConfigMap deletes an ordinary object, and waits for self-heal to bring it back.
@@ -142,7 +143,7 @@ func healConfigMap(r *release) {
 	t := r.t
 	t.Helper()
 	probe := r.id("ConfigMap", manifest.ProbeName)
-	check(t, r.bed.Remove(t.Context(), probe))
-	must(r.Await(t.Context(), func(*argocd.State) bool { return r.uid(probe) != "" }))(t)
-	check(t, r.AwaitHealthy(t.Context()))
+	must.Succeed(t, r.bed.Remove(t.Context(), probe))
+	must.Get(r.Await(t.Context(), func(*argocd.State) bool { return r.uid(probe) != "" }))(t)
+	must.Succeed(t, r.AwaitHealthy(t.Context()))
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/rehook/rehook/e2e/argocd"
+	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
@@ -39,10 +40,10 @@ func TestBedRunsPluginsAndApplicationSets(t *testing.T) {
 	}
 	eachArgoCDWith(t, "echo", options, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, inline(t, "generated", ""))
-		check(t, r.Push(t.Context(), nil))
-		must(bed.Kubectl(t.Context(), fmt.Sprintf(onePluginApplication, r.Name, r.Repository.URL()), "create", "-f", "-"))(t)
-		must(r.Await(t.Context(), func(*argocd.State) bool { return true }))(t)
-		check(t, r.Sync(t.Context()))
+		must.Succeed(t, r.Push(t.Context(), nil))
+		must.Get(bed.Kubectl(t.Context(), fmt.Sprintf(onePluginApplication, r.Name, r.Repository.URL()), "create", "-f", "-"))(t)
+		must.Get(r.Await(t.Context(), func(*argocd.State) bool { return true }))(t)
+		must.Succeed(t, r.Sync(t.Context()))
 		if r.uid(r.id("ConfigMap", "hello")) == "" {
 			t.Error("the plugin's ConfigMap was not applied")
 		}
