@@ -38,7 +38,7 @@ var wrongAlone = map[string]struct {
 
 func TestCasesGoWrongAloneAndRightWithRehook(t *testing.T) {
 	tested := versions(t)
-	s := suite.Suite{Rehook: binary(t, "rehook"), Parallel: 8, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard}
+	s := suite.Suite{Rehook: binary(t), Parallel: 8, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard}
 	if testing.Verbose() {
 		s.Progress = t.Output()
 	}

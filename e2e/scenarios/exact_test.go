@@ -103,7 +103,7 @@ func TestExactIsAdoptedThroughTheMarker(t *testing.T) {
 		r := newRelease(t, bed, loadCase(t, "upgrade-only-job"))
 		must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
 		manual{t: t, bed: bed, page: "exact.md", dir: t.TempDir(), env: testbed.Environment{
-			Path: []string{filepath.Dir(string(binary(t, "rehook")))}, Env: []string{"NAMESPACE=" + r.Name, "RELEASE=shop"},
+			Path: []string{filepath.Dir(string(binary(t)))}, Env: []string{"NAMESPACE=" + r.Name, "RELEASE=shop"},
 		}}.run("marker")
 		r.upgrades(2, "check-upgrade")
 		must.Succeed(t, r.Delete(t.Context()))

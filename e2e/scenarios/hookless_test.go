@@ -32,7 +32,7 @@ func TestCasesUnderEnginesWithNoHooks(t *testing.T) {
 	}
 	s := suite.Suite{
 		Columns: must.Get(suite.Columns([]string{"flux-alone", "flux", "kubectl-alone", "kubectl"}, suite.Choices{}))(t),
-		Rehook:  binary(t, "rehook"), Parallel: 16, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard,
+		Rehook:  binary(t), Parallel: 16, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: io.Discard,
 	}
 	results := must.Get(s.Run(shared.ctx, inputs))(t)
 	t.Log("\n" + report.Text(results))
@@ -61,7 +61,7 @@ func newFluxRelease(t *testing.T, name string) *fluxRelease {
 	t.Parallel()
 	bed := sharedBed(t, "flux", testbed.Options{Flux: true})
 	must.Succeed(t, driver.Prepare(t.Context(), bed, manifest.Release{Name: name}, driver.Expectations{}))
-	r := &fluxRelease{must.Get(driver.OpenFlux(bed, name, binary(t, "rehook")))(t), t, bed}
+	r := &fluxRelease{must.Get(driver.OpenFlux(bed, name, binary(t)))(t), t, bed}
 	t.Cleanup(func() { must.Succeed(t, r.Close(shared.ctx)) })
 	return r
 }

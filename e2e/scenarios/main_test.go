@@ -18,10 +18,9 @@ import (
 
 // shared holds what is made once for all tests.
 var shared struct {
-	ctx      context.Context
-	dir      string
-	beds     once[*testbed.Bed]
-	binaries once[rehook.Binary]
+	ctx  context.Context
+	dir  string
+	beds once[*testbed.Bed]
 }
 
 func TestMain(m *testing.M) {
@@ -88,13 +87,15 @@ func sharedBed(t *testing.T, key string, options testbed.Options) *testbed.Bed {
 	return must.Get(shared.beds.get(key, func() (*testbed.Bed, error) { return testbed.Start(shared.ctx, options) }))(t)
 }
 
-// binary returns "rehook" or "helm-rehook", built at its first use.
-func binary(t *testing.T, name string) rehook.Binary {
+var build = sync.OnceValues(func() (rehook.Binary, error) { return rehook.Build(shared.ctx, "rehook", shared.dir) })
+
+// binary returns rehook, built at its first use.
+func binary(t *testing.T) rehook.Binary {
 	t.Helper()
 	if dir := os.Getenv("REHOOK_E2E_BIN"); dir != "" {
-		return rehook.Binary(filepath.Join(dir, name))
+		return rehook.Binary(filepath.Join(dir, "rehook"))
 	}
-	return must.Get(shared.binaries.get(name, func() (rehook.Binary, error) { return rehook.Build(shared.ctx, name, shared.dir) }))(t)
+	return must.Get(build())(t)
 }
 
 // once makes one value for each key.

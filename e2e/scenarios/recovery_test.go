@@ -17,7 +17,7 @@ import (
 func TestFailedHookThenRecovery(t *testing.T) {
 	eachCase(t, func(t *testing.T, bed *testbed.Bed, input suite.Input) {
 		column := suite.WithRehook(driver.ArgoCD{Version: bed.Options.ArgoCD})
-		jobs := syncJobs(must.Get(column.Render(t.Context(), binary(t, "rehook"), input.Release, 1))(t).Manifests)
+		jobs := syncJobs(must.Get(column.Render(t.Context(), binary(t), input.Release, 1))(t).Manifests)
 		if len(jobs) == 0 {
 			t.Skip("no hook Job runs during a sync")
 		}

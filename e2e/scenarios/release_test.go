@@ -132,7 +132,7 @@ func (r *release) alone(revision int) manifest.Stream {
 func (r *release) rehooked(revision int, flags ...string) rehook.Result {
 	r.t.Helper()
 	column := suite.WithRehook(driver.ArgoCD{Version: r.bed.Options.ArgoCD})
-	result := must.Get(column.Render(r.t.Context(), binary(r.t, "rehook"), r.chart, revision, flags...))(r.t)
+	result := must.Get(column.Render(r.t.Context(), binary(r.t), r.chart, revision, flags...))(r.t)
 	r.rendered = append(r.rendered, result.Manifests...)
 	return result
 }

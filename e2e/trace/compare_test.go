@@ -19,8 +19,8 @@ func hook(name, probe string, start int64, rights ...kubelet.Right) Run {
 	return Run{Workload: id("Job", name), Hook: true, Probe: probe, Start: time.Unix(start, 0), End: time.Unix(start+1, 0), Rights: rights}
 }
 
-func ordinaryJob(name string, start int64) Run {
-	run := hook(name, "1", start)
+func ordinaryJob(start int64) Run {
+	run := hook("a", "1", start)
 	run.Hook = false
 	return run
 }
@@ -123,8 +123,8 @@ func TestCompare(t *testing.T) {
 			want:   []string{"order install [Job/a Job/b]"},
 		},
 		"Helm promises no order to ordinary Jobs": {
-			helm:   life(ran(ordinaryJob("a", 0), hook("b", "1", 1))),
-			engine: life(ran(hook("b", "1", 0), ordinaryJob("a", 1))),
+			helm:   life(ran(ordinaryJob(0), hook("b", "1", 1))),
+			engine: life(ran(hook("b", "1", 0), ordinaryJob(1))),
 		},
 		"an ordinary object is missing": {
 			helm:   life(has(ordinary(account))),
@@ -132,8 +132,8 @@ func TestCompare(t *testing.T) {
 			want:   []string{"state install [ServiceAccount/shop]"},
 		},
 		"an ordinary Job may go once it has run": {
-			helm:   life(Step{Runs: []Run{ordinaryJob("a", 0)}, Objects: []Object{ordinary(live("Job", "a", "1"))}}),
-			engine: life(ran(ordinaryJob("a", 0))),
+			helm:   life(Step{Runs: []Run{ordinaryJob(0)}, Objects: []Object{ordinary(live("Job", "a", "1"))}}),
+			engine: life(ran(ordinaryJob(0))),
 		},
 		"a Secret that Helm keeps is re-created": {
 			helm:   life(has(key), has(key)),
