@@ -86,7 +86,8 @@ func (a *Application) await(ctx context.Context, driving bool, condition func(*S
 			progress.Note(w.state.Describe())
 			err = errors.Join(w.nudge(ctx, progress), w.confirmSilence(ctx, progress))
 		default:
-			err = w.hold(progress)
+			// The controller can write an older copy over the request in its own cache, and then needs another event.
+			err = errors.Join(w.nudge(ctx, progress), w.hold(progress))
 		}
 		// The next read shows an Application that went just now.
 		if apierrors.IsNotFound(err) {
