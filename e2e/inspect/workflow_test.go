@@ -19,7 +19,11 @@ func TestWorkflowsAreValid(t *testing.T) {
 	for _, plural := range []string{"workflows", "workflowtemplates", "cronworkflows"} {
 		must.Get(bed.Kubectl(t.Context(), "", "create", "--validate=false", "-f", filepath.Join(crds, "argoproj.io_"+plural+".yaml")))(t)
 	}
-	must.Get(bed.Kubectl(t.Context(), "", "wait", "--for=condition=Established", "--timeout=5m", "crd", "--all"))(t)
+	// kubectl wait fails on a CRD that has no conditions yet.
+	must.Succeed(t, bed.AwaitStart("the Workflows API", func() error {
+		_, err := bed.Kubectl(t.Context(), "", "get", "workflows,workflowtemplates,cronworkflows")
+		return err
+	}))
 	validate := func(manifests string) error {
 		_, err := bed.Kubectl(t.Context(), manifests, "create", "-n", "default", "--dry-run=server", "--validate=strict", "-f", "-")
 		return err
