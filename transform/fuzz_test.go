@@ -46,23 +46,24 @@ func FuzzRun(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		options := fuzzedOptions[int(choice)%len(fuzzedOptions)]
 		options.Accept, options.AllowEmpty = all, true
-		first, err := run(stream.ParseAll, options, []Input{{Name: "in", Data: data}})
+		pieces, _, err := run(stream.ParseAll, options, []Input{{Name: "in", Data: data}})
 		if err != nil {
-			if first.Manifests != nil {
+			if pieces != nil {
 				t.Fatalf("output despite %v", err)
 			}
 			return
 		}
-		for decoder := yaml.NewDecoder(bytes.NewReader(first.Manifests)); ; {
+		first := bytes.Join(pieces, nil)
+		for decoder := yaml.NewDecoder(bytes.NewReader(first)); ; {
 			if err := decoder.Decode(&yaml.Node{}); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
-				t.Fatalf("the output does not parse: %v\n%s", err, first.Manifests)
+				t.Fatalf("the output does not parse: %v\n%s", err, first)
 			}
 		}
-		second, err := Run(options, Input{Name: "output", Data: first.Manifests})
-		if err != nil || !bytes.Equal(first.Manifests, second.Manifests) {
-			t.Fatalf("fed back (error: %v), the output\n%s\nbecomes\n%s", err, first.Manifests, second.Manifests)
+		second, err := Run(options, Input{Name: "output", Data: first})
+		if err != nil || !bytes.Equal(first, second.Manifests) {
+			t.Fatalf("fed back (error: %v), the output\n%s\nbecomes\n%s", err, first, second.Manifests)
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/rehook/rehook/internal/memory"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/rules"
 	"github.com/rehook/rehook/internal/stream"
@@ -27,13 +28,23 @@ type Result struct {
 // Run transforms the inputs as one release. An error other than [ErrFindings]
 // means bad input or bad options.
 func Run(options Options, inputs ...Input) (Result, error) {
+	pieces, findings, err := RunInPieces(options, inputs...)
+	if err != nil {
+		return Result{Findings: findings}, err
+	}
+	return Result{Manifests: memory.Join(pieces), Findings: findings}, nil
+}
+
+// RunInPieces is [Run] without the copy that joins the manifests. They are
+// slices to write one after the other, and most share the inputs' memory.
+func RunInPieces(options Options, inputs ...Input) (manifests [][]byte, findings []Finding, err error) {
 	return run(stream.ParseOnDemand, options, inputs)
 }
 
-func run(mode stream.Mode, options Options, inputs []Input) (Result, error) {
+func run(mode stream.Mode, options Options, inputs []Input) ([][]byte, []Finding, error) {
 	settings, err := options.settings()
 	if err != nil {
-		return Result{}, err
+		return nil, nil, err
 	}
 	files := make([]stream.Input, len(inputs))
 	for i, input := range inputs {
@@ -41,22 +52,22 @@ func run(mode stream.Mode, options Options, inputs []Input) (Result, error) {
 	}
 	s, err := stream.Read(mode, files...)
 	if err != nil {
-		return Result{}, err
+		return nil, nil, err
 	}
 	ordered, findings, err := apply(s, options, settings)
 	if err != nil {
-		return Result{Findings: findings}, err
+		return nil, findings, err
 	}
-	var text []byte
+	var pieces [][]byte
 	if ordered != nil {
-		text, err = stream.Join(ordered)
+		pieces, err = stream.PiecesOf(ordered)
 	} else {
-		text, err = s.Bytes()
+		pieces, err = s.Pieces()
 	}
 	if err != nil {
-		return Result{}, err
+		return nil, nil, err
 	}
-	return Result{Manifests: text, Findings: findings}, nil
+	return pieces, findings, nil
 }
 
 // apply runs the engine's rules. It returns manifests only if a rule has chosen their order.

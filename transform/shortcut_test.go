@@ -24,13 +24,13 @@ func modesDiffer(options Options, text []byte) string {
 		options.Accept = append(options.Accept, rule.ID)
 	}
 	inputs := []Input{{Name: "in", Data: text}}
-	full, fullErr := run(stream.ParseAll, options, inputs)
-	short, shortErr := run(stream.ParseOnDemand, options, inputs)
+	full, fullFindings, fullErr := run(stream.ParseAll, options, inputs)
+	short, shortFindings, shortErr := run(stream.ParseOnDemand, options, inputs)
 	if _, err := stream.Read(stream.ParseAll, stream.Input(inputs[0])); err != nil {
 		return err.Error()
 	}
 	return cmp.Diff(fmt.Sprint(fullErr), fmt.Sprint(shortErr)) +
-		cmp.Diff(string(full.Manifests), string(short.Manifests)) + cmp.Diff(full.Findings, short.Findings)
+		cmp.Diff(string(bytes.Join(full, nil)), string(bytes.Join(short, nil))) + cmp.Diff(fullFindings, shortFindings)
 }
 
 func TestShortCutAgreesWithFullParse(t *testing.T) {

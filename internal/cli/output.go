@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/rehook/rehook/internal/atomicfile"
 	"github.com/rehook/rehook/internal/config"
 	"github.com/rehook/rehook/internal/flux"
+	"github.com/rehook/rehook/internal/memory"
 	"github.com/rehook/rehook/internal/report"
 	"github.com/rehook/rehook/transform"
 )
@@ -23,14 +25,14 @@ func transformAndWrite(cmd *cobra.Command, c config.Config, inputs []transform.I
 		// The folders keep the order that this rule would report as lost.
 		c.Disable = append(slices.Clip(c.Disable), "single-stream")
 	}
-	result, err := transform.Run(c.Options, inputs...)
+	manifests, findings, err := transform.RunInPieces(c.Options, inputs...)
 	if err != nil && !errors.Is(err, transform.ErrFindings) {
 		return err
 	}
-	if err := errors.Join(printFindings(cmd, c, result.Findings), err); err != nil {
+	if err := errors.Join(printFindings(cmd, c, findings), err); err != nil {
 		return err
 	}
-	return writeManifests(cmd, c, result.Manifests)
+	return writeManifests(cmd, c, manifests...)
 }
 
 func printFindings(cmd *cobra.Command, c config.Config, findings []transform.Finding) error {
@@ -50,14 +52,18 @@ func printFindings(cmd *cobra.Command, c config.Config, findings []transform.Fin
 	return nil
 }
 
-func writeManifests(cmd *cobra.Command, c config.Config, manifests []byte) error {
+func writeManifests(cmd *cobra.Command, c config.Config, pieces ...[]byte) error {
 	if c.OutputDir != "" {
-		return flux.Write(c.OutputDir, manifests, c.FluxOptions())
+		return flux.Write(c.OutputDir, memory.Join(pieces), c.FluxOptions())
 	}
 	if c.Output != "" && c.Output != "-" {
-		return atomicfile.Write(c.Output, manifests)
+		return atomicfile.Write(c.Output, memory.Join(pieces))
 	}
-	if _, err := cmd.OutOrStdout().Write(manifests); err != nil {
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+	for _, piece := range pieces {
+		_, _ = out.Write(piece) // Flush returns the first error
+	}
+	if err := out.Flush(); err != nil {
 		return fmt.Errorf("writing the manifests: %w", err)
 	}
 	return nil

@@ -126,9 +126,9 @@ func writeOnly(cmd *cobra.Command, c config.Config, inputs []transform.Input, te
 		}
 		shown = append(shown, matching...)
 	}
-	text, err := stream.Join(shown)
+	pieces, err := stream.PiecesOf(shown)
 	if err == nil {
-		_, err = stdout.Write(text)
+		_, err = stdout.Write(bytes.Join(pieces, nil))
 	}
 	return err
 }

@@ -7,7 +7,7 @@ var KubectlLimits = &Rule{
 	Reason: "A client-side apply stores the whole object in an annotation, which may hold 256 KiB. kubectl also looks up every kind before it applies anything.",
 	Remedy: "Use `kubectl apply --server-side`.",
 	Run: func(p *Pass) error {
-		large := p.Select(func(o *object) bool { return o.CompactSize(maxClientSideBytes) > maxClientSideBytes })
+		large := p.Select(func(o *object) bool { return o.LargerThan(maxClientSideBytes) })
 		if len(large) > 0 {
 			p.report(Finding{
 				Severity: Warning, Object: large[0], Related: large[1:], Effects: []Effect{Stuck},

@@ -20,7 +20,7 @@ var LargeObject = &Rule{
 			switch {
 			case o.HasSyncOption("ServerSideApply=true") || o.HasSyncOption("Replace=true"):
 			case o.IsOrdinary() && !o.Helm.Declared:
-				if o.CompactSize(maxClientSideBytes) > maxClientSideBytes {
+				if o.LargerThan(maxClientSideBytes) {
 					ordinary = append(ordinary, o)
 				}
 			case TooLargeToApply(o):

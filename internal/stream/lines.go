@@ -2,14 +2,8 @@ package stream
 
 import (
 	"bytes"
-	"encoding/binary"
 	"iter"
-	"math/bits"
 )
-
-// Nearly all lines of a large document are indented and of no interest. These
-// functions pass over them eight bytes at a time, which is several times as
-// fast as looking for each line's end.
 
 // unindentedLines yields the offset and text of the first line, and of each other that does not start with a space.
 func unindentedLines(text []byte) iter.Seq2[int, []byte] {
@@ -33,34 +27,28 @@ func firstLine(text []byte) []byte {
 
 // nextUnindented returns the offset after the next line end that no space follows.
 func nextUnindented(text []byte, at int) int {
-	for ; at+9 <= len(text); at += 8 {
-		window := text[at : at+9]
-		if found := bytesEqualTo('\n', window) &^ bytesEqualTo(' ', window[1:]); found != 0 {
-			return at + bits.TrailingZeros64(found)/8 + 1
+	for {
+		i := bytes.IndexByte(text[at:], '\n')
+		if i < 0 {
+			return len(text)
+		}
+		if at += i + 1; at == len(text) || text[at] != ' ' {
+			return at
 		}
 	}
-	for ; at+1 < len(text); at++ {
-		if text[at] == '\n' && text[at+1] != ' ' {
-			return at + 1
-		}
-	}
-	return len(text)
 }
 
-// repeatedSpaces counts the spaces that follow another, leaving out the last few bytes.
-func repeatedSpaces(text []byte) int {
-	count := 0
-	for ; len(text) >= 9; text = text[8:] {
-		count += bits.OnesCount64(bytesEqualTo(' ', text) & bytesEqualTo(' ', text[1:]))
+// exceedsWithoutIndentation reports whether the text is longer than limit once each line's indentation is one space at most.
+func exceedsWithoutIndentation(text []byte, limit int) bool {
+	// Two quick bounds decide nearly always.
+	if len(text) <= limit || len(text)-bytes.Count(text, []byte(" ")) > limit {
+		return len(text) > limit
 	}
-	return count
-}
-
-// bytesEqualTo returns a word with one bit set in each of the first eight bytes that is c.
-func bytesEqualTo(c byte, text []byte) uint64 {
-	const ones, low7 = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	difference := binary.LittleEndian.Uint64(text) ^ ones*uint64(c)
-	return ^((difference&low7 + low7) | difference | low7)
+	size := 0
+	for line := range bytes.Lines(text) {
+		size += len(line) - max(indentation(line, " ")-1, 0)
+	}
+	return size > limit
 }
 
 // lineCounter numbers the lines at offsets that only grow.

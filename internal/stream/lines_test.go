@@ -25,10 +25,12 @@ func TestUnindentedLinesAgreeWithAPlainLoop(t *testing.T) {
 	})
 }
 
-func TestCompactSizeIsNearTheSizeAsJSON(t *testing.T) {
+func TestEstimateIsNearTheSizeAsJSON(t *testing.T) {
 	text := object("a") + "spec:\n" + string(bytes.Repeat([]byte("                - description: some words on a field\n"), 1000))
-	got, want := read(t, text).Manifests()[0].CompactSize(0), len(asHelmReads(t, []byte(text)))
-	if got < want*9/10 || got > want*11/10 {
-		t.Errorf("estimated %d bytes for %d", got, want)
+	m, size := read(t, text).Manifests()[0], len(asHelmReads(t, []byte(text)))
+	for percent, want := range map[int]bool{10: true, 90: true, 110: false, 500: false} {
+		if m.LargerThan(size*percent/100) != want {
+			t.Errorf("larger than %d%% of its %d bytes: %t", percent, size, !want)
+		}
 	}
 }

@@ -1,10 +1,6 @@
 package stream
 
-import (
-	"bytes"
-
-	"github.com/rehook/rehook/internal/tree"
-)
+import "github.com/rehook/rehook/internal/tree"
 
 // Manifest is one Kubernetes object of a stream.
 type Manifest struct {
@@ -96,82 +92,10 @@ func (m *Manifest) Copy() *Manifest {
 // Remove takes the object out of the stream.
 func (m *Manifest) Remove() { m.removed = true }
 
-// CompactSize estimates the size of the object as JSON from its text alone.
-// It returns 0 for what is surely below the given size.
-func (m *Manifest) CompactSize(from int) int {
+// LargerThan estimates from the text alone whether the object takes more than size bytes as JSON.
+func (m *Manifest) LargerThan(size int) bool {
 	if m.doc.isList {
-		return len(tree.Canonical(nil, m.root))
+		return len(tree.Canonical(nil, m.root)) > size
 	}
-	if len(m.doc.text) < from {
-		return 0
-	}
-	return len(m.doc.text) - repeatedSpaces(m.doc.text)
-}
-
-// Text returns the object as a document of its own. Only the lines of what
-// changed are rewritten, where the document's form allows it.
-func (m *Manifest) Text() ([]byte, error) {
-	if changed := m.Changed(); !m.doc.isList {
-		if !changed {
-			return m.doc.text, nil
-		}
-		if text, ok := splice(m.doc.text, m.before, m.root); ok && m.readsBack(text) {
-			return text, nil
-		}
-	}
-	m.load()
-	if m.broken {
-		return nil, m.stream.err
-	}
-	for _, style := range []scalarStyle{keepStyles, quoteMultiline, quoteAll} {
-		body, err := encode(m.root, style)
-		text := m.withPreamble(body)
-		if !m.doc.isList {
-			text = withLostComments(text, m.doc.text, m.before)
-		}
-		if err == nil && m.readsBack(text) {
-			return text, nil
-		}
-	}
-	return nil, m.Place.Errorf("the object cannot be written back as YAML without changing a value")
-}
-
-// readsBack guards every rewrite: a value must never change on the way out.
-func (m *Manifest) readsBack(text []byte) bool {
-	if isSkimmed(m.root) && !m.doc.isList {
-		if head := newSkeleton(text); head != nil && tree.Equal(head.parse(), m.root) {
-			return true
-		}
-		m.load()
-	}
-	root, err := parse(m.Place, &budget{}, text)
-	return err == nil && tree.Equal(root, m.root)
-}
-
-// withPreamble puts the document's separator and leading comments before body.
-func (m *Manifest) withPreamble(body []byte) []byte {
-	var text []byte
-	if m.doc.isList && m.Place.Template != "" {
-		text = []byte("---\n" + sourceComment + m.Place.Template + "\n")
-	}
-	if !m.doc.isList && !hasUnusualLineBreak(m.doc.text) {
-		for line := range bytes.Lines(m.doc.text) {
-			if !isPreamble(line) {
-				break
-			}
-			text = append(append(text, bytes.TrimRight(line, "\r\n")...), '\n')
-		}
-		// The parser hands the last block of these comments to the first key as well.
-		for line := range bytes.Lines(body) {
-			if !isBlankOrComment(line) || !bytes.Contains(text, bytes.TrimSpace(line)) {
-				break
-			}
-			body = body[len(line):]
-		}
-	}
-	text = append(text, body...)
-	if end := lineEnd(m.doc.text); end != "\n" {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte(end))
-	}
-	return text
+	return exceedsWithoutIndentation(m.doc.text, size)
 }

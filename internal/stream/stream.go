@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/rehook/rehook/internal/memory"
 	"github.com/rehook/rehook/internal/tree"
 )
 
@@ -117,31 +116,39 @@ func (s *Stream) Append(root *tree.Node) *Manifest {
 // Err returns the first error met while parsing a body on demand.
 func (s *Stream) Err() error { return s.err }
 
-// Bytes returns the stream's text.
-func (s *Stream) Bytes() ([]byte, error) {
-	pieces, err := s.Pieces()
-	return memory.Join(pieces), err
-}
-
 // Pieces returns the stream's text, as slices to write one after the other.
 // Unchanged documents share the input's memory.
 func (s *Stream) Pieces() ([][]byte, error) {
+	var manifests []*Manifest
+	counts := map[*document]int{} // of the documents that are written manifest by manifest
+	for _, doc := range s.documents {
+		if doc.changed() {
+			live := appendLive(nil, doc.manifests)
+			manifests, counts[doc] = append(manifests, live...), len(live)
+		}
+	}
+	written, err := texts(manifests)
+	if err != nil {
+		return nil, err
+	}
 	var out joiner
 	for _, doc := range s.documents {
-		if !doc.changed() {
+		if count, changed := counts[doc]; changed {
+			out.addAll(written[:count])
+			written = written[count:]
+		} else {
 			out.add(doc.text, doc.trailer)
-		} else if err := out.addManifests(appendLive(nil, doc.manifests)); err != nil {
-			return nil, err
 		}
 	}
 	return out.pieces, s.err
 }
 
-// Join returns the text of the given manifests as one stream.
-func Join(manifests []*Manifest) ([]byte, error) {
+// PiecesOf is [Stream.Pieces] for the given manifests, in their order.
+func PiecesOf(manifests []*Manifest) ([][]byte, error) {
 	var out joiner
-	err := out.addManifests(manifests)
-	return bytes.Join(out.pieces, nil), err
+	written, err := texts(manifests)
+	out.addAll(written)
+	return out.pieces, err
 }
 
 func (d *document) changed() bool {
@@ -159,15 +166,10 @@ type joiner struct {
 	documents int
 }
 
-func (j *joiner) addManifests(manifests []*Manifest) error {
-	for _, m := range manifests {
-		text, err := m.Text()
-		if err != nil {
-			return err
-		}
+func (j *joiner) addAll(texts [][]byte) {
+	for _, text := range texts {
 		j.add(text, nil)
 	}
-	return nil
 }
 
 func (j *joiner) add(text, trailer []byte) {
