@@ -32,7 +32,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.large, "large", "../shared/corpus/large/kube-prom-stack.yaml.gz", "a rendered chart with megabytes of CRDs; may be gzipped")
 	flag.StringVar(&b.small, "small", "../shared/corpus/ingress-nginx.yaml", "a small rendered chart")
-	flag.IntVar(&b.runs, "runs", 7, "how often to run each command; the median counts")
+	flag.IntVar(&b.runs, "runs", 15, "how often to run each command; the median counts")
 	only := flag.String("only", "", "run one part: "+strings.Join(parts, ", "))
 	flag.Parse()
 	if flag.NArg() > 0 || b.runs < 1 || *only != "" && !slices.Contains(parts, *only) {

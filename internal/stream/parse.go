@@ -23,7 +23,7 @@ type reading struct {
 func (s *Stream) open() error {
 	readings := make([]reading, len(s.documents))
 	inParallel(len(readings), func(i int) {
-		if text := s.documents[i].text; s.mode == ParseOnDemand && len(text) >= skimFromBytes {
+		if text := s.documents[i].text; s.isWorthSkimming(text) {
 			readings[i].head = newSkeleton(text)
 		}
 	})

@@ -13,6 +13,20 @@ import (
 // Smaller documents cost little, and parsing them reports their syntax errors.
 const skimFromBytes = 4 << 10
 
+// Large inputs also hold dozens of small custom resources, whose bodies hardly any rule reads.
+const largeInputBytes = 1 << 20
+
+func (s *Stream) isWorthSkimming(text []byte) bool {
+	return s.mode == ParseOnDemand && (len(text) >= skimFromBytes || s.size >= largeInputBytes && looksCustom(text))
+}
+
+// looksCustom guesses whether a document is a custom resource. A wrong guess only costs time.
+func looksCustom(text []byte) bool {
+	_, value, _ := bytes.Cut(text, []byte("\napiVersion:"))
+	line := firstLine(value)
+	return bytes.Contains(line, []byte(".")) && !bytes.Contains(line, []byte(".k8s.io/"))
+}
+
 // unreadTag marks a top-level value that has not been parsed.
 const unreadTag = "!rehook/unread"
 

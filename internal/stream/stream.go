@@ -30,6 +30,7 @@ type Stream struct {
 	documents []*document
 	budget    budget
 	mode      Mode
+	size      int // of all input
 	err       error
 }
 
@@ -47,9 +48,8 @@ type document struct {
 // Read splits and parses the inputs.
 func Read(mode Mode, inputs ...Input) (*Stream, error) {
 	s := &Stream{mode: mode}
-	size := 0
 	for _, input := range inputs {
-		if size += len(input.Data); size > MaxInputBytes {
+		if s.size += len(input.Data); s.size > MaxInputBytes {
 			return nil, InputTooLarge(input.Name)
 		}
 		text, err := decode(input.Data)

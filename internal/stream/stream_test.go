@@ -3,6 +3,7 @@ package stream
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -207,5 +208,21 @@ func TestBodyOfLargeDocumentIsParsedOnDemand(t *testing.T) {
 	m.Get("data")
 	if _, err := s.Pieces(); err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("reading the body gives %v", err)
+	}
+}
+
+func TestSmallCustomResourcesAreSkimmedOnlyInLargeInput(t *testing.T) {
+	const broken = "---\napiVersion: %s\nkind: Thing\nmetadata: {name: b}\nspec:\n  a: 1\n b: 2\n"
+	large := object("a") + "data:\n  big: " + strings.Repeat("x", largeInputBytes) + "\n"
+	for _, test := range []struct {
+		before, apiVersion string
+		parsed             bool
+	}{
+		{large, "example.org/v1", false}, {large, "apps/v1", true}, {large, "networking.k8s.io/v1", true}, {"", "example.org/v1", true},
+	} {
+		_, err := Read(ParseOnDemand, Input{Name: "in", Data: []byte(test.before + fmt.Sprintf(broken, test.apiVersion))})
+		if (err != nil) != test.parsed {
+			t.Errorf("%s after %d bytes: %v", test.apiVersion, len(test.before), err)
+		}
 	}
 }
