@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/rehook/rehook/e2e/must"
 )
 
 func release(t *testing.T, name string, documents ...string) Release {
@@ -90,5 +92,15 @@ func TestClashes(t *testing.T) {
 		if shop.Clashes(test.other) != test.want || test.other.Clashes(shop) != test.want {
 			t.Errorf("%s: want %t", name, test.want)
 		}
+	}
+}
+
+func TestAnUpgradeKeepsAHooksFingerprint(t *testing.T) {
+	r := release(t, "shop", object("v1", "Pod", "name: a, annotations: {helm.sh/hook: pre-upgrade}")+
+		"\nspec:\n  containers:\n  - args:\n    - >-\n      if true; then\n        date\n      fi\n")
+	upgrade := must.Get(r.Render(2))(t)
+	before, after := must.Get(r.Objects[0].PodSpec())(t), must.Get(upgrade[0].PodSpec())(t)
+	if Fingerprint(before) != Fingerprint(after) || len(after.Containers[0].Env) == 0 {
+		t.Errorf("%+v became %+v", before.Containers, after.Containers)
 	}
 }

@@ -135,10 +135,21 @@ func (o Object) Edit(filters ...yaml.Filter) (Object, error) {
 		err = node.PipeE(filters...)
 	}
 	if err == nil {
+		unfold(node.YNode())
 		o.Text, err = node.String()
 	}
 	if err != nil {
 		return o, fmt.Errorf("%s: %w", o.ID, err)
 	}
 	return o, nil
+}
+
+// unfold avoids the folded style, in which the encoder adds line breaks to indented text.
+func unfold(node *yaml.Node) {
+	if node.Style == yaml.FoldedStyle {
+		node.Style = yaml.LiteralStyle
+	}
+	for _, child := range node.Content {
+		unfold(child)
+	}
 }
