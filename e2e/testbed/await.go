@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -11,6 +13,8 @@ const (
 	Patience = 20 * time.Second
 	// changesPerObject is how many changes to one object count as progress, so that a loop ends too.
 	changesPerObject = 40
+	// shortDeadline is the longest deadline of a Job that a wait sits out.
+	shortDeadline = time.Minute
 )
 
 // Progress is what one wait has seen.
@@ -70,10 +74,12 @@ func (p *Progress) changed(object string) {
 }
 
 // Await calls check ten times a second until it is done, so check should read caches where it can.
-// It returns a [*StuckError] once neither the namespace nor check has shown progress for [Patience].
+// It returns a [*StuckError] once neither the namespace nor check has shown progress for [Patience],
+// and Jobs' short deadlines have passed.
 func (b *Bed) Await(ctx context.Context, namespace string, check func(*Progress) (done bool, err error)) error {
 	progress := &Progress{clock: &b.clock, seen: map[string]int{}, advanced: b.clock.now()}
 	defer b.activity.subscribe(progress, namespace)()
+	deadlines := sync.OnceValue(func() time.Time { return b.afterShortDeadlines(ctx, namespace) })
 	for {
 		done, err := check(progress)
 		switch {
@@ -83,9 +89,27 @@ func (b *Bed) Await(ctx context.Context, namespace string, check func(*Progress)
 			return context.Cause(ctx)
 		case done || err != nil:
 			return err
-		case progress.Idle() > Patience:
+		case progress.Idle() > Patience && time.Now().After(deadlines()):
 			return b.Stuck(namespace, "no progress: "+progress.state)
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
+}
+
+// afterShortDeadlines returns when the unfinished Jobs that have one will have failed, which may end a hang.
+func (b *Bed) afterShortDeadlines(ctx context.Context, namespace string) (end time.Time) {
+	jobs, err := b.Client.BatchV1().Jobs(namespace).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return end
+	}
+	for _, job := range jobs.Items {
+		seconds, start := job.Spec.ActiveDeadlineSeconds, job.Status.StartTime
+		if seconds == nil || start == nil || job.Status.CompletionTime != nil || *seconds > int64(shortDeadline/time.Second) {
+			continue
+		}
+		if failed := start.Add(time.Duration(*seconds)*time.Second + Patience); failed.After(end) {
+			end = failed
+		}
+	}
+	return end
 }

@@ -42,6 +42,8 @@ type argoCD struct {
 	bound map[release.Key]bool
 	// mainWave is where the release's workloads are applied.
 	mainWave int
+	// deleteHookFailed makes an old version clean up as after a failure.
+	deleteHookFailed bool
 }
 
 func playArgoCD(c *cluster, version rules.Version) {

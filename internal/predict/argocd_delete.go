@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/rules"
+	"github.com/rehook/rehook/internal/tree"
 )
 
 func (a *argoCD) delete() {
@@ -12,8 +13,13 @@ func (a *argoCD) delete() {
 	a.record(With, "delete", nil, a.removeAll(func(o *object) bool {
 		return !o.IsCRD() && !o.HasSyncOption("Delete=false") && !o.HasKeepPolicy()
 	}))
-	for _, o := range slices.Concat(hooks, a.deleteHooks(After, release.PostDelete)) {
-		if a.readings[o].Policies.Has(release.Succeeded) {
+	hooks = append(hooks, a.deleteHooks(After, release.PostDelete)...)
+	outcome := release.Succeeded
+	if a.deleteHookFailed {
+		outcome = release.Failed
+	}
+	for _, o := range hooks {
+		if a.readings[o].Policies.Has(outcome) {
 			a.remove(o)
 		}
 	}
@@ -36,6 +42,11 @@ func (a *argoCD) deleteHooks(side Side, event release.Events) []*object {
 				Rule: rules.DeleteNeeds.ID, Severity: rules.Error, Effect: rules.Stuck, Object: o, Related: []*object{missing},
 				Message: "What it needs is gone when it runs, so its pod never starts and deletion never ends.",
 				Remedy:  "Give it objects of its own, as hooks of this event alone.",
+			}
+			// Later versions try a failed delete hook again.
+			if a.version.Before(firstPreDelete) && o.IsJob() && !tree.IsNull(o.Get("spec", "activeDeadlineSeconds")) {
+				p.Effect, p.Message = rules.Skipped, "What it needs is gone when it runs, so it fails at its deadline, and deletion ends without it."
+				a.deleteHookFailed, a.blocked[staged{a.stage, a.original(o)}] = true, true
 			}
 			a.report(p)
 		}
