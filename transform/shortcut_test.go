@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/rehook/rehook/internal/property"
 	"github.com/rehook/rehook/internal/stream"
 	"github.com/rehook/rehook/internal/tree"
 	"github.com/rehook/rehook/internal/yamltest"
@@ -37,7 +38,7 @@ func TestShortCutAgreesWithFullParse(t *testing.T) {
 	cases := caseTexts(t)
 	// Only large documents are skimmed.
 	padding := strings.Repeat("x", 5<<10)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		s, err := stream.Read(stream.ParseAll, stream.Input{Data: cases[rapid.IntRange(0, len(cases)-1).Draw(t, "case")]})
 		if err != nil {
 			t.Fatal(err)

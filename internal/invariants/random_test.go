@@ -1,7 +1,6 @@
 package invariants
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rehook/rehook/internal/property"
 	"github.com/rehook/rehook/transform"
 )
 
@@ -126,24 +126,15 @@ func (g generator) options(engine transform.Engine) transform.Options {
 	return options
 }
 
-// TestRandomReleases is seeded, so that it passes or fails for everyone.
-// For a wider search: go test ./internal/invariants -run Random -rapid.seed=0 -rapid.checks=100000
 func TestRandomReleases(t *testing.T) {
-	given := map[string]bool{}
-	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
-		if !given[name] {
-			if err := flag.Set(name, value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
 	for _, engine := range []transform.Engine{transform.ArgoCD, transform.Helm, transform.Flux, transform.Plain} {
-		t.Run(string(engine), rapid.MakeCheck(func(t *rapid.T) {
-			g := generator{t}
-			release, options := g.release(), g.options(engine)
-			t.Log(tagged(release))
-			check(t, release, "shop", options)
-		}))
+		t.Run(string(engine), func(t *testing.T) {
+			property.Check(t, 500, func(t *rapid.T) {
+				g := generator{t}
+				release, options := g.release(), g.options(engine)
+				t.Log(tagged(release))
+				check(t, release, "shop", options)
+			})
+		})
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"helm.sh/helm/v3/pkg/storage/driver"
 	"pgregory.net/rapid"
 
+	"github.com/rehook/rehook/internal/property"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/stream"
 )
@@ -79,7 +80,7 @@ func hookManifest(t *rapid.T, id int) string {
 func TestReadsHooksAsHelmDoes(t *testing.T) {
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard) // Helm logs each unknown event
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		var manifests []string
 		for id := range rapid.IntRange(1, 12).Draw(t, "hooks") {
 			manifests = append(manifests, hookManifest(t, id))

@@ -64,7 +64,9 @@ func (m *Manifest) load() {
 	if m.before != nil {
 		m.before = tree.Clone(root)
 	}
-	tree.Set(root, "metadata", tree.Get(m.root, "metadata"))
+	if tree.Get(root, "metadata") != nil {
+		tree.Replace(root, "metadata", tree.Get(m.root, "metadata"))
+	}
 	m.root = root
 }
 

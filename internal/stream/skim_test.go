@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rehook/rehook/internal/property"
 	"github.com/rehook/rehook/internal/tree"
 	"github.com/rehook/rehook/internal/yamltest"
 )
@@ -38,7 +39,7 @@ func TestOnlyWhatIsCertainIsSkimmed(t *testing.T) {
 }
 
 func TestEditOfSkimmedMetadataAgreesWithFullParse(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		metadata := tree.Map("name", "a")
 		tree.Set(metadata, "annotations", yamltest.Map(t, 1))
 		root := tree.Map("apiVersion", "v1", "kind", "X", "padding", strings.Repeat("x", skimFromBytes))
@@ -59,4 +60,12 @@ func TestEditOfSkimmedMetadataAgreesWithFullParse(t *testing.T) {
 			t.Fatalf("skimmed, the output is\n%s\nand parsed\n%s", outputs[0], outputs[1])
 		}
 	})
+}
+
+func TestParsingTheBodyRepeatsNoCommentOfTheMetadata(t *testing.T) {
+	s := read(t, "apiVersion: v1\nkind: X\nmetadata: {name: a} # note\npadding: "+strings.Repeat("x", skimFromBytes)+"\n")
+	tree.Set(tree.Get(s.Manifests()[0].Edit(), "metadata"), "name", tree.String("b"))
+	if got := strings.Count(write(t, s), "# note"); got != 1 {
+		t.Errorf("the comment stands %d times", got)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 	helmyaml "sigs.k8s.io/yaml"
 
+	"github.com/rehook/rehook/internal/property"
 	"github.com/rehook/rehook/internal/tree"
 	"github.com/rehook/rehook/internal/yamltest"
 )
@@ -72,7 +73,7 @@ func TestEditsTouchOnlyTheirLines(t *testing.T) {
 }
 
 func TestDuplicatesAndMergesAreReadAsByHelm(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		text := "apiVersion: v1\nkind: X\n"
 		for i := range rapid.IntRange(1, 4).Draw(t, "maps") {
 			choices := []string{"a: %d", "b: %d", `"a": %d`, "a: {x: %d}", "a: {z: %d}", "b: null # %d", "<<: {a: %d}", `"<<": %d`}
@@ -96,7 +97,7 @@ func TestDuplicatesAndMergesAreReadAsByHelm(t *testing.T) {
 }
 
 func TestRandomEditsReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		root := tree.Map("apiVersion", "v1", "kind", "X")
 		tree.Set(root, "metadata", tree.Map("name", "a"))
 		tree.Set(root, "spec", yamltest.Map(t, 3))

@@ -79,6 +79,9 @@ func Set(m *Node, key string, value *Node) {
 	m.Content[i+1] = value
 }
 
+// Replace is [Set] for a key that exists, with a value that brings its own comments.
+func Replace(m *Node, key string, value *Node) { m.Content[index(m, key)+1] = value }
+
 // Append adds nodes to a collection. One that was written {} or [] becomes a block.
 func Append(collection *Node, nodes ...*Node) {
 	if len(collection.Content) == 0 {

@@ -7,11 +7,13 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	helmyaml "sigs.k8s.io/yaml"
+
+	"github.com/rehook/rehook/internal/property"
 )
 
 func TestStringIsTextToKubernetes(t *testing.T) {
 	lookalike := rapid.StringMatching(`[-+.]?[0-9][-+0-9a-fA-FxXoO_.:TZ ]{0,12}|(?i:[yn~=]|yes|no|on|off|null|true|false|[-+]?\.(inf|nan)|<<)|[ -~]{0,3}`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		want := lookalike.Draw(t, "text")
 		text, err := yaml.Marshal(Map("key", want))
 		if err != nil {
