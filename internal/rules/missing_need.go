@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/rehook/rehook/internal/release"
+import (
+	"slices"
+
+	"github.com/rehook/rehook/internal/release"
+)
 
 // MissingNeed is the last check on references.
 var MissingNeed = &Rule{
@@ -37,6 +41,27 @@ var MissingNeed = &Rule{
 				})
 			}
 		}
+		walker := p.Walker(release.Sync)
+		for _, job := range p.pinnedInSyncPhase() {
+			at := p.plan.places[job].first()
+			walker.From(job, func(need release.Need) bool {
+				placed := p.plan.places[need.Object]
+				late := !need.Optional && need.Object.Tracked && placed != nil && placed.first().compare(at) > 0
+				if late {
+					missing(job, need.Object, "Its wave comes before that of the tracked objects that it needs. The first sync will hang or lack rights.")
+				}
+				return !late && !need.Optional
+			})
+		}
 		return nil
 	},
+}
+
+// pinnedInSyncPhase returns the Jobs that their author put among the ordinary objects, earliest first.
+func (p *Pass) pinnedInSyncPhase() []*object {
+	jobs := p.Select(func(o *object) bool {
+		return o.Pinned && o.IsRunnable() && p.plan.places[o] != nil && p.plan.places[o].first().phase == release.Apply
+	})
+	slices.SortStableFunc(jobs, func(a, b *object) int { return p.plan.places[a].first().compare(p.plan.places[b].first()) })
+	return jobs
 }
