@@ -62,7 +62,8 @@ func (w *waver) placeClaims() {
 	users := w.inSyncOrder((*object).StartsPods)
 	for _, certain := range []bool{true, false} {
 		for _, user := range users {
-			if maySkip := w.Settings.Exact && w.Settings.Lifecycle == bothSides && user.IsHook() && sidesOf(user).Has(release.Upgrade); maySkip == certain {
+			maySkip := w.Settings.Exact && w.Settings.Lifecycle == bothSides && user.IsHook() && user.IsJob() && sidesOf(user).Has(release.Upgrade)
+			if maySkip == certain {
 				continue
 			}
 			for _, ref := range user.Refs() {
