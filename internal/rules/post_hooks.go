@@ -42,6 +42,7 @@ var PostHooks = &Rule{
 				Severity: Warning, Object: waits[0].hook, Related: []*object{waits[0].workload},
 				Message: "A workload " + waits[0].how + ", so PostSync would deadlock. The post hooks run in the workloads' wave instead.",
 			})
+			p.reportJoinedEarly(hooks)
 		}
 		return nil
 	},
@@ -51,6 +52,18 @@ func (p *Pass) join(hooks []*object, upgradeOnlyToo bool, wave int) {
 	p.plan.joinWave = wave
 	for _, o := range hooks {
 		p.plan.joined[o] = upgradeOnlyToo || o.Events.Has(release.PostInstall)
+	}
+}
+
+// reportJoinedEarly warns where the waiting workload is not in the last of its author's waves.
+func (p *Pass) reportJoinedEarly(hooks []*object) {
+	if p.plan.joinWave >= p.highestOrdinaryWave() {
+		return
+	}
+	for _, o := range hooks {
+		if p.plan.joined[o] && o.IsRunnable() {
+			p.warn(o, "It runs before the ordinary objects of later waves, but Helm runs it after all of them.", Timing)
+		}
 	}
 }
 
