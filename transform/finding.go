@@ -65,10 +65,7 @@ func describe(o *release.Object) Object {
 	if o == nil {
 		return Object{}
 	}
-	return Object{
-		APIVersion: o.Origin.APIVersion, Kind: o.Origin.Kind, Namespace: o.Origin.Namespace, Name: cmp.Or(o.Origin.Name, o.Origin.GenerateName),
-		File: o.Place.File, Line: o.Place.Line, Template: o.Place.Template,
-	}
+	return Object(o.Describe())
 }
 
 // publish ranks the findings: by severity, then in the rules' order.

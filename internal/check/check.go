@@ -2,9 +2,7 @@ package check
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/rehook/rehook/internal/predict"
 	"github.com/rehook/rehook/internal/release"
@@ -105,11 +103,8 @@ func (s *Subject) publish(p predict.Problem) Finding {
 func (s *Subject) accepts(rule string, o *release.Object) bool {
 	return slices.Contains(s.options.Accept, rule) || slices.Contains(o.Steering.Accept, rule) ||
 		slices.ContainsFunc(s.options.Overrides, func(v transform.Override) bool {
-			// Both were checked with the options.
-			named, _ := path.Match(cmp.Or(v.Match.Name, "*"), cmp.Or(o.Name, o.Origin.GenerateName))
-			event, _ := release.ParseEvent(v.Match.Event)
-			return slices.Contains(v.Accept, rule) && named && strings.EqualFold(cmp.Or(v.Match.Kind, o.Kind), o.Kind) &&
-				(event == 0 || (o.Helm.Events | o.Argo().Phases&release.Delete).Has(event))
+			event, _ := release.ParseEvent(v.Match.Event) // checked with the options
+			return slices.Contains(v.Accept, rule) && rules.Override{Kind: v.Match.Kind, Name: v.Match.Name, Event: event}.Matches(o)
 		})
 }
 

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -11,18 +10,12 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/report"
 	"github.com/rehook/rehook/transform"
 )
 
 // JSON prints the report as one document.
-func (r *Report) JSON(w io.Writer) error { return writeJSON(w, r) }
-
-func writeJSON[T *Report | sarifLog](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
-}
+func (r *Report) JSON(w io.Writer) error { return report.WriteJSON(w, r) }
 
 // The part of SARIF 2.1.0 that the report fills.
 type (
@@ -96,7 +89,7 @@ func (r *Report) SARIF(w io.Writer, toolVersion string) error {
 			run.Results = append(run.Results, result)
 		}
 	}
-	return writeJSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+	return report.WriteJSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
 func (f Finding) sarif(releaseName string) sarifResult {

@@ -4,7 +4,6 @@
 package check
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -140,8 +139,5 @@ func quoteCauses(problems []predict.Problem, findings []transform.Finding) {
 }
 
 func describe(o *release.Object) transform.Object {
-	return transform.Object{
-		APIVersion: o.Origin.APIVersion, Kind: o.Origin.Kind, Namespace: o.Origin.Namespace, Name: cmp.Or(o.Origin.Name, o.Origin.GenerateName),
-		File: o.Place.File, Line: o.Place.Line, Template: o.Place.Template,
-	}
+	return transform.Object(o.Describe())
 }

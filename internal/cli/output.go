@@ -32,7 +32,7 @@ func transformAndWrite(cmd *cobra.Command, c config.Config, inputs []transform.I
 	if err := errors.Join(printFindings(cmd, c, findings), err); err != nil {
 		return err
 	}
-	return writeManifests(cmd, c, manifests...)
+	return writeManifests(cmd, c, manifests)
 }
 
 func printFindings(cmd *cobra.Command, c config.Config, findings []transform.Finding) error {
@@ -52,7 +52,7 @@ func printFindings(cmd *cobra.Command, c config.Config, findings []transform.Fin
 	return nil
 }
 
-func writeManifests(cmd *cobra.Command, c config.Config, pieces ...[]byte) error {
+func writeManifests(cmd *cobra.Command, c config.Config, pieces [][]byte) error {
 	if c.OutputDir != "" {
 		return flux.Write(c.OutputDir, memory.Join(pieces), c.FluxOptions())
 	}

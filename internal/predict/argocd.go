@@ -9,13 +9,8 @@ import (
 	"github.com/rehook/rehook/internal/rules"
 )
 
-// The releases from which Argo CD behaves differently.
-var (
-	firstWithoutHookPanic  = rules.Version{Major: 2, Minor: 12}
-	firstHookFinalizer     = rules.Version{Major: 3, Minor: 0}
-	firstPreDelete         = rules.Version{Major: 3, Minor: 3} // its later patches also read lists of delete events
-	firstClusterDeleteHook = rules.Version{Major: 3, Minor: 4}
-)
+// Before this release, a TTL can remove a hook before Argo CD has seen it finish.
+var firstHookFinalizer = rules.Version{Major: 3, Minor: 0}
 
 // A hook that vanishes sooner than these seconds surely, or possibly, goes before Argo CD has seen it finish.
 const (

@@ -44,7 +44,7 @@ func (a *argoCD) deleteHooks(side Side, event release.Events) []*object {
 				Remedy:  "Give it objects of its own, as hooks of this event alone.",
 			}
 			// Later versions try a failed delete hook again.
-			if a.version.Before(firstPreDelete) && o.IsJob() && !tree.IsNull(o.Get("spec", "activeDeadlineSeconds")) {
+			if a.version.Before(rules.FirstPreDelete) && o.IsJob() && !tree.IsNull(o.Get("spec", "activeDeadlineSeconds")) {
 				p.Effect, p.Message = rules.Skipped, "What it needs is gone when it runs, so it fails at its deadline, and deletion ends without it."
 				a.deleteHookFailed, a.blocked[staged{a.stage, a.original(o)}] = true, true
 			}
@@ -61,7 +61,7 @@ func (a *argoCD) deleteHooks(side Side, event release.Events) []*object {
 func (a *argoCD) hooksOf(event release.Events) []*object {
 	var hooks []*object
 	for _, o := range a.objects {
-		reading, old := a.readings[o], a.version.Before(firstPreDelete)
+		reading, old := a.readings[o], a.version.Before(rules.FirstPreDelete)
 		cause := Problem{Rule: rules.DeleteNeeds.ID, Severity: rules.Error, Effect: rules.Skipped, Object: o}
 		switch {
 		case !reading.Deletes.Has(event) && !o.Helm.Events.Has(event):
@@ -102,10 +102,10 @@ func (a *argoCD) createDeleteHook(o *object, event release.Events) bool {
 		a.report(p)
 	case a.applied.IsClusterScoped(o):
 		p.Message, p.Symptom = "A cluster-scoped delete hook blocks deletion, whatever its name or policy.", alreadyExists
-		a.reportBefore(firstClusterDeleteHook, p)
+		a.reportBefore(rules.FirstClusterDeleteHook, p)
 	case !rules.HasHealthCheck(o) && a.version.IsSet():
 		p.Message, p.Remedy = "A delete hook with no health check panics the controller, and deletion never ends.", "Upgrade to Argo CD 2.12."
-		a.reportBefore(firstWithoutHookPanic, p)
+		a.reportBefore(rules.FirstWithoutHookPanic, p)
 	}
 	a.checkPastedFields(o)
 	live := a.live[keyOf(o)]
@@ -119,7 +119,7 @@ func (a *argoCD) createDeleteHook(o *object, event release.Events) bool {
 	}
 	if a.leaveOut(o, p); !a.readings[live.object].Deletes.Has(event) {
 		p.Message = "An object of its name is still there, which blocks deletion."
-		a.reportBefore(firstClusterDeleteHook, p)
+		a.reportBefore(rules.FirstClusterDeleteHook, p)
 	}
 	return false
 }

@@ -61,8 +61,24 @@ func (o *Object) IsLeftInPlace() bool { return !o.Policies.Has(Succeeded) || o.I
 // Removed reports whether a rule has taken the object out.
 func (o *Object) Removed() bool { return o.removed }
 
-func (o *Object) String() string {
-	return o.Kind + "/" + cmp.Or(o.Origin.Name, o.Origin.GenerateName)
+func (o *Object) String() string { return o.Kind + "/" + o.ChartName() }
+
+// ChartName returns the object's name in the input, or else its generateName.
+func (o *Object) ChartName() string { return cmp.Or(o.Origin.Name, o.Origin.GenerateName) }
+
+// Description names an object in a finding. It converts to transform.Object.
+type Description struct {
+	APIVersion, Kind, Namespace, Name, File string
+	Line                                    int
+	Template                                string
+}
+
+// Describe says what and where the object is in the input.
+func (o *Object) Describe() Description {
+	return Description{
+		APIVersion: o.Origin.APIVersion, Kind: o.Origin.Kind, Namespace: o.Origin.Namespace, Name: o.ChartName(),
+		File: o.Place.File, Line: o.Place.Line, Template: o.Place.Template,
+	}
 }
 
 // Label returns a label's value.

@@ -18,12 +18,17 @@ const maxNames = 4
 
 // JSON prints the findings as one document.
 func JSON(w io.Writer, findings []transform.Finding) error {
+	return WriteJSON(w, struct {
+		Findings []transform.Finding `json:"findings"`
+	}{append([]transform.Finding{}, findings...)})
+}
+
+// WriteJSON prints a document in the form that all of rehook's JSON has.
+func WriteJSON[T any](w io.Writer, document T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
-		Findings []transform.Finding `json:"findings"`
-	}{append([]transform.Finding{}, findings...)})
+	return encoder.Encode(document)
 }
 
 // group is findings that say the same of several objects.

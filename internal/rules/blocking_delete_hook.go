@@ -47,7 +47,7 @@ var BlockingDeleteHook = &Rule{
 }
 
 func (p *Pass) blocksDeletion(o *object, version Version) bool {
-	return version.Before(firstClusterDeleteHook) && p.IsClusterScoped(o) || version.Before(firstWithoutHookPanic) && !HasHealthCheck(o)
+	return version.Before(FirstClusterDeleteHook) && p.IsClusterScoped(o) || version.Before(FirstWithoutHookPanic) && !HasHealthCheck(o)
 }
 
 // HasHealthCheck reports whether Argo CD itself knows when the kind is healthy.
@@ -74,7 +74,7 @@ func (p *Pass) makeStanding(o *object, cleanUp bool) {
 		finding.Message, finding.Remedy = finding.Message+", until a helper removes it after deletion", "Upgrade to Argo CD 3.4."
 	default:
 		finding.Message, finding.Effects = finding.Message+", and stays after deletion", []Effect{Left}
-		if p.Settings.Exact || p.Settings.Version.Before(firstWithoutHookPanic) {
+		if p.Settings.Exact || p.Settings.Version.Before(FirstWithoutHookPanic) {
 			finding.Remedy = "Upgrade to Argo CD 3.4. To remove the rights after deletion, `--exact` needs 2.12 or later, `--namespace`, and post-delete hooks that are all Jobs."
 		}
 	}
@@ -84,7 +84,7 @@ func (p *Pass) makeStanding(o *object, cleanUp bool) {
 
 // canCleanUp reports whether a helper will remove the standing rights after deletion.
 func (p *Pass) canCleanUp() bool {
-	if !p.Settings.Exact || p.Settings.Version.Before(firstWithoutHookPanic) || p.Namespace == "" {
+	if !p.Settings.Exact || p.Settings.Version.Before(FirstWithoutHookPanic) || p.Namespace == "" {
 		return false
 	}
 	jobs := slices.DeleteFunc(p.runnablesAt(release.PostDelete), (*object).IsHelper)
@@ -93,11 +93,11 @@ func (p *Pass) canCleanUp() bool {
 
 func (p *Pass) warnOfOlderVersions() {
 	for _, limit := range []struct{ broken, fixed Version }{
-		{firstPreDelete, firstClusterDeleteHook}, {firstPostDelete, firstWithoutHookPanic},
+		{FirstPreDelete, FirstClusterDeleteHook}, {firstPostDelete, FirstWithoutHookPanic},
 	} {
 		blocking := p.Select(func(o *object) bool {
 			return o.RunsAt(release.Delete) && !o.IsHelper() && p.blocksDeletion(o, limit.broken) &&
-				(o.Events.Has(release.PostDelete) || !limit.broken.Before(firstPreDelete))
+				(o.Events.Has(release.PostDelete) || !limit.broken.Before(FirstPreDelete))
 		})
 		if len(blocking) > 0 {
 			p.report(Finding{

@@ -11,7 +11,7 @@ var DeleteNeeds = &Rule{
 	Reason: "One object cannot have two lifetimes in Argo CD, and by PostDelete the application's objects are gone, leftover hooks too.",
 	Remedy: "Nothing, unless a script asks for one of them by its old name.",
 	Run: func(p *Pass) error {
-		hasPreDelete := !p.Settings.Version.Before(firstPreDelete)
+		hasPreDelete := !p.Settings.Version.Before(FirstPreDelete)
 		for _, o := range p.editable(func(o *object) bool { return o.Events == release.Delete && !canCopy(o, release.Delete) }) {
 			// It cannot be there twice, so it is created once, as early as possible.
 			if o.Events = release.PostDelete; hasPreDelete {

@@ -78,7 +78,7 @@ func (e exact) serveSync() {
 
 func (e exact) serveDeletion(event release.Events) {
 	jobs := e.runnablesOfHelm(event)
-	if len(jobs) > 1 && e.Settings.Version.Before(firstWithoutHookPanic) {
+	if len(jobs) > 1 && e.Settings.Version.Before(FirstWithoutHookPanic) {
 		e.report(Finding{
 			Severity: Warning, Object: jobs[0], Related: jobs[1:], Remedy: "Upgrade to Argo CD 2.12.",
 			Message: "No helper can order these: its account would be a delete hook that blocks Argo CD before 2.12.",
@@ -87,7 +87,7 @@ func (e exact) serveDeletion(event release.Events) {
 	}
 	crew := e.newCrew(event.String())
 	// From 3.3 Argo CD reports a failed delete hook at once and retries it, so the rest should go on waiting.
-	crew.serve(e.chainOf(jobs, false), place{phases: event}, e.Settings.Version.Before(firstPreDelete))
+	crew.serve(e.chainOf(jobs, false), place{phases: event}, e.Settings.Version.Before(FirstPreDelete))
 	crew.addRights()
 }
 

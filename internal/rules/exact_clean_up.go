@@ -35,7 +35,7 @@ func (e exact) addCleanUp() {
 		targets, c.grants = append(targets, target), append(c.grants, helper.Grant{Target: target, Verbs: helper.Watch})
 		seconds += unboundedSeconds
 		waits = append(waits, helper.AwaitEnd(i+1, target, seconds))
-		if !e.Settings.Version.Before(firstPreDelete) {
+		if !e.Settings.Version.Before(FirstPreDelete) {
 			// A failed Job is tried again, and needs its rights then.
 			waits = append(waits, helper.CheckSuccess(i+1, target))
 		}

@@ -128,14 +128,9 @@ func (e exact) fitIndexedName(job *object) {
 	if len(job.Name) <= limit && !strings.Contains(job.Name, ".") {
 		return
 	}
-	old, fitted := job.Key, job.Key
+	fitted := job.Key
 	fitted.Name = release.Shorten(strings.ReplaceAll(job.Name, ".", "-"), "", limit-len("-99"))
-	e.Rename(job, e.FreeName(fitted, ""))
-	for _, user := range e.Users(old) {
-		if e.mayEdit(user) {
-			e.Follow(user, map[release.Key]string{old: job.Name})
-		}
-	}
+	e.renameWithUsers(job, e.FreeName(fitted, ""))
 	e.report(Finding{
 		Severity: Warning, Object: job, Remedy: "If something waits for it by its old name, shorten the name in the chart's values.",
 		Message: "Renamed to " + job.Name + ": a Job that can be skipped needs a name that fits in a host name with its index.",

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -50,5 +48,3 @@ func setDefault(o *object, key, value string) {
 		o.SetAnnotation(key, value)
 	}
 }
-
-func chartName(o *object) string { return cmp.Or(o.Origin.Name, o.Origin.GenerateName) }

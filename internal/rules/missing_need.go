@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -42,8 +40,11 @@ var MissingNeed = &Rule{
 			}
 		}
 		walker := p.Walker(release.Sync)
-		for _, job := range p.pinnedInSyncPhase() {
+		for _, job := range p.inSyncOrder(func(o *object) bool { return o.Pinned && o.IsRunnable() }) {
 			at := p.plan.places[job].first()
+			if at.phase != release.Apply {
+				continue
+			}
 			walker.From(job, func(need release.Need) bool {
 				placed := p.plan.places[need.Object]
 				late := !need.Optional && need.Object.Tracked && placed != nil && placed.first().compare(at) > 0
@@ -55,13 +56,4 @@ var MissingNeed = &Rule{
 		}
 		return nil
 	},
-}
-
-// pinnedInSyncPhase returns the Jobs that their author put among the ordinary objects, earliest first.
-func (p *Pass) pinnedInSyncPhase() []*object {
-	jobs := p.Select(func(o *object) bool {
-		return o.Pinned && o.IsRunnable() && p.plan.places[o] != nil && p.plan.places[o].first().phase == release.Apply
-	})
-	slices.SortStableFunc(jobs, func(a, b *object) int { return p.plan.places[a].first().compare(p.plan.places[b].first()) })
-	return jobs
 }

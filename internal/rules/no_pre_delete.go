@@ -16,7 +16,7 @@ var NoPreDelete = &Rule{
 				p.report(Finding{Object: o, Message: "Runs only under Argo CD 3.3 or later.", Remedy: "If yours is older, set `--argocd-version`."})
 			}
 		}
-		if !p.Settings.Version.Before(firstPreDelete) {
+		if !p.Settings.Version.Before(FirstPreDelete) {
 			return nil
 		}
 		var runnables, supporting []*object

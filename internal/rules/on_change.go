@@ -38,13 +38,8 @@ func (p *Pass) nameByDigest(job *object) {
 	if base.Name == "" {
 		base.Name = job.Origin.GenerateName + "job"
 	}
-	p.Rename(job, p.FreeName(base, "-"+digest))
+	p.renameWithUsers(job, p.FreeName(base, "-"+digest))
 	job.SetAnnotation(release.AnnotationDigest, digest)
-	for _, user := range p.Users(old) {
-		if p.mayEdit(user) {
-			p.Follow(user, map[release.Key]string{old: job.Name})
-		}
-	}
 	for _, workload := range p.Select(func(o *object) bool { return o.Tracked && o.IsWorkload() }) {
 		if namesJob(workload, old.Name) {
 			p.report(Finding{

@@ -33,7 +33,7 @@ var Overrides = &Rule{
 				continue
 			}
 			for i, override := range p.Settings.Overrides {
-				if override.matches(o) {
+				if override.Matches(o) {
 					matched[i] = true
 					override.addTo(o)
 				}
@@ -59,7 +59,8 @@ func (v Override) String() string {
 	return fmt.Sprintf("kind %s, name %s, event %s", cmp.Or(v.Kind, "any"), cmp.Or(v.Name, "any"), cmp.Or(v.Event.String(), "any"))
 }
 
-func (v Override) matches(o *object) bool {
+// Matches reports whether the override is for the object.
+func (v Override) Matches(o *release.Object) bool {
 	// Argo CD's sync phases do not say which event they stand for; its delete phases do.
 	events := o.Helm.Events | o.Argo().Phases&release.Delete
 	// The pattern was checked with the options.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/rehook/rehook/internal/release"
 )
@@ -76,4 +77,11 @@ func (s slot) compare(other slot) int {
 		return len(syncPhases)
 	}
 	return cmp.Or(cmp.Compare(rank(s.phase), rank(other.phase)), cmp.Compare(s.wave, other.wave))
+}
+
+// inSyncOrder returns the matching objects that have a place, earliest first.
+func (p *Pass) inSyncOrder(match func(*object) bool) []*object {
+	objects := p.Select(func(o *object) bool { return p.plan.places[o] != nil && match(o) })
+	slices.SortStableFunc(objects, func(a, b *object) int { return p.plan.places[a].first().compare(p.plan.places[b].first()) })
+	return objects
 }

@@ -141,3 +141,14 @@ func (p *Pass) removeEvents(o *object, events release.Events) {
 		p.Remove(o)
 	}
 }
+
+// renameWithUsers renames an object, and has those follow that the running rule may touch.
+func (p *Pass) renameWithUsers(o *object, name string) {
+	old := o.Key
+	p.Rename(o, name)
+	for _, user := range p.Users(old) {
+		if p.mayEdit(user) {
+			p.Follow(user, map[release.Key]string{old: name})
+		}
+	}
+}

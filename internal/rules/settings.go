@@ -32,9 +32,9 @@ type Version struct{ Major, Minor int }
 // The releases from which Argo CD behaves differently.
 var (
 	firstPostDelete        = Version{2, 10}
-	firstWithoutHookPanic  = Version{2, 12} // earlier, a delete hook with no health check panics the controller
-	firstPreDelete         = Version{3, 3}  // also the first to retry a failed delete hook
-	firstClusterDeleteHook = Version{3, 4}  // earlier, a cluster-scoped delete hook blocks deletion
+	FirstWithoutHookPanic  = Version{2, 12} // earlier, a delete hook with no health check panics the controller
+	FirstPreDelete         = Version{3, 3}  // also the first to retry a failed delete hook and, in later patches, to read lists of delete events
+	FirstClusterDeleteHook = Version{3, 4}  // earlier, a cluster-scoped delete hook blocks deletion
 )
 
 var versionPattern = regexp.MustCompile(`^v?(\d{1,4})\.(\d{1,4})(\.\d+([-+].*)?)?$`)

@@ -124,7 +124,7 @@ func (s *stager) stageHooks(noWait bool) {
 		phase := phaseOf(o)
 		waiting[phase] = append(waiting[phase], o)
 		if o.IsRunnable() && phase != release.ReleasePhase {
-			closeStage(phase, chartName(o))
+			closeStage(phase, o.ChartName())
 		}
 	}
 	for phase := range waiting {

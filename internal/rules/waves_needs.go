@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -47,12 +45,6 @@ func (w *waver) pull(o *object, at slot) bool {
 	// A hook lasts until the sync ends, so one early run serves all its users.
 	pl.phases, pl.wave = at.phase, at.wave
 	return true
-}
-
-func (w *waver) inSyncOrder(match func(*object) bool) []*object {
-	objects := w.Select(func(o *object) bool { return w.plan.places[o] != nil && match(o) })
-	slices.SortStableFunc(objects, func(a, b *object) int { return w.plan.places[a].first().compare(w.plan.places[b].first()) })
-	return objects
 }
 
 // placeClaims puts each claim in the slot of its first user that is certain to
