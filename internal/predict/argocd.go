@@ -39,6 +39,8 @@ type argoCD struct {
 	mainWave int
 	// deleteHookFailed makes an old version clean up as after a failure.
 	deleteHookFailed bool
+	// mayKeepFinalizer holds the hooks from which Argo CD may fail to take its finalizer.
+	mayKeepFinalizer []*object
 }
 
 func playArgoCD(c *cluster, version rules.Version) {

@@ -9,6 +9,13 @@ import (
 )
 
 func (a *argoCD) delete() {
+	for _, o := range a.mayKeepFinalizer {
+		a.report(Problem{
+			Rule: rules.DeletePolicy.ID, Severity: rules.Warning, Effect: rules.Stuck, Object: o,
+			Message: "Argo CD may leave its finalizer on it after its second phase. Then deletion never ends.",
+			Remedy:  "Add `before-hook-creation` to its delete policy.",
+		})
+	}
 	hooks := a.deleteHooks(Before, release.PreDelete)
 	a.record(With, "delete", nil, a.removeAll(func(o *object) bool {
 		return !o.IsCRD() && !o.HasSyncOption("Delete=false") && !o.HasKeepPolicy()

@@ -32,7 +32,11 @@ func (a *argoCD) sync() {
 			}
 		}
 		a.record(a.sideOf(w), release.PhaseNames(syncPhases[w.phase]), started, others)
-		a.await(w, i == len(waves)-1)
+		last := i == len(waves)-1
+		if last && len(started) == 0 {
+			a.noteFinalizerRace(w)
+		}
+		a.await(w, last)
 	}
 	a.removeAll(func(o *object) bool { return a.readings[o].Hook && a.readings[o].Policies.Has(release.Succeeded) })
 }
@@ -139,6 +143,21 @@ func (a *argoCD) checkLeftover(o *object) {
 	case a.readings[o].Policies == release.Succeeded:
 		p.Severity, p.Message = rules.Note, "If it ever fails it stays, and then fails each later sync."
 		a.report(p)
+	}
+}
+
+// noteFinalizerRace takes a last wave that is done at once. Its apply puts the hook finalizer back on a Job
+// of an earlier phase, and the sync can end on a cached copy that shows none to remove.
+func (a *argoCD) noteFinalizerRace(w *wave) {
+	if a.version.IsSet() && a.version.Before(firstHookFinalizer) {
+		return
+	}
+	for _, o := range w.objects {
+		reading := a.readings[o]
+		isRecreated := reading.Policies.Has(release.BeforeCreation) || o.Name == ""
+		if o.IsRunnable() && reading.Hook && reading.Phases != syncPhases[w.phase] && !isRecreated {
+			a.mayKeepFinalizer = append(a.mayKeepFinalizer, o)
+		}
 	}
 }
 
