@@ -3,6 +3,7 @@ package inspect
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/rehook/rehook/e2e/checkout"
@@ -15,15 +16,16 @@ import (
 )
 
 // TestCheckAgainstArgoCD scores check on the cases, on testdata, and on each folder that $REHOOK_E2E_RELEASES lists.
-// The traces do not depend on rehook, so earlier ones are reused.
 func TestCheckAgainstArgoCD(t *testing.T) {
 	versions, binary := argoCDVersions(t), build(t)
-	s := suite.Suite{Parallel: 8, Reuse: true, Progress: t.Output()}
+	s := suite.Suite{Parallel: 8, Progress: t.Output()}
 	for _, version := range versions {
 		s.Columns = append(s.Columns, suite.Alone(driver.ArgoCD{Version: version}))
 	}
 	folders := []string{must.Get(checkout.Path("testdata", "cases"))(t), "testdata"}
 	for _, folder := range append(folders, filepath.SplitList(os.Getenv("REHOOK_E2E_RELEASES"))...) {
+		// A corpus takes long, and its traces do not depend on rehook. The others run afresh, or one lost race would fail every later run.
+		s.Reuse = !slices.Contains(folders, folder)
 		inputs := readFolder(t, folder)
 		results := must.Get(s.Run(t.Context(), inputs))(t)
 		for column, version := range versions {

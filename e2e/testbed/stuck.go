@@ -22,6 +22,7 @@ func (e *StuckError) Error() string { return e.Reason }
 func (b *Bed) Stuck(namespace, reason string) *StuckError {
 	lines := append([]string{strings.TrimSpace(reason)}, b.Kubelet.Pending(namespace)...)
 	lines = append(lines, b.refusedPods(namespace)...)
+	lines = append(lines, b.heldJobs(namespace)...)
 	lines = append(lines, troubledRuns(b.Kubelet.Runs(namespace))...)
 	return &StuckError{Reason: strings.Join(lines, "\n")}
 }
@@ -61,4 +62,19 @@ func (b *Bed) refusedPods(namespace string) []string {
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)
+}
+
+// heldJobs names the deleted Jobs that a finalizer keeps, since one of them stops Argo CD's whole deletion.
+func (b *Bed) heldJobs(namespace string) []string {
+	jobs, err := b.Client.BatchV1().Jobs(namespace).List(b.life, metav1.ListOptions{})
+	if err != nil {
+		return nil
+	}
+	var lines []string
+	for _, job := range jobs.Items {
+		if job.DeletionTimestamp != nil {
+			lines = append(lines, "Job/"+job.Name+" is held by "+strings.Join(job.Finalizers, ", "))
+		}
+	}
+	return lines
 }

@@ -12,3 +12,18 @@ spec:
       restartPolicy: Never
       containers:
       - {name: main, image: "example.org/shop:1", args: [verify]}
+---
+# Without a later wave, Argo CD 3 sometimes leaves its finalizer on the Job above, and no two runs would agree.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: announce
+  annotations:
+    helm.sh/hook: post-install,post-upgrade
+    helm.sh/hook-weight: "1"
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - {name: main, image: "example.org/shop:1", args: [announce]}
