@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -29,10 +30,11 @@ func rulesCommand() *cobra.Command {
 	}
 }
 
-func ruleIDs() []string {
+// ruleIDs is asked for by several flags of each command, at every start.
+var ruleIDs = sync.OnceValue(func() []string {
 	var ids []string
 	for _, rule := range transform.Rules() {
 		ids = append(ids, rule.ID)
 	}
 	return ids
-}
+})

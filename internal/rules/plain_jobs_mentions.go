@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,9 +10,9 @@ import (
 
 var (
 	// A name after job/, job-name= or the like, as kubectl and the usual waiting images take it.
-	jobArgument = regexp.MustCompile(`(?i)((?:^|[\s"'/=])(?:jobs?(?:\.batch|-w[re])?[/ ]+|job-name=|--job(?:-name)?[= ])["']?)([a-z0-9](?:[-a-z0-9.]*[a-z0-9])?)`)
-	jobKeyword  = regexp.MustCompile(`(?i)^(jobs?(\.batch|-w[re])?|--job(-name)?)$`)
-	jobVariable = regexp.MustCompile(`(?i)(^|_)job(_name)?$`)
+	jobArgument = lazyPattern(`(?i)((?:^|[\s"'/=])(?:jobs?(?:\.batch|-w[re])?[/ ]+|job-name=|--job(?:-name)?[= ])["']?)([a-z0-9](?:[-a-z0-9.]*[a-z0-9])?)`)
+	jobKeyword  = lazyPattern(`(?i)^(jobs?(\.batch|-w[re])?|--job(-name)?)$`)
+	jobVariable = lazyPattern(`(?i)(^|_)job(_name)?$`)
 )
 
 // jobMentions are the places where containers name a Job.
@@ -80,8 +79,8 @@ func (m *jobMentions) rewrite(user *object, nameOf func(job *object, name string
 		return name
 	}
 	edit := func(n *tree.Node, isName bool) {
-		text := jobArgument.ReplaceAllStringFunc(tree.Text(n), func(match string) string {
-			parts := jobArgument.FindStringSubmatch(match)
+		text := jobArgument().ReplaceAllStringFunc(tree.Text(n), func(match string) string {
+			parts := jobArgument().FindStringSubmatch(match)
 			return parts[1] + replace(parts[2])
 		})
 		if isName {
@@ -94,10 +93,10 @@ func (m *jobMentions) rewrite(user *object, nameOf func(job *object, name string
 	for _, container := range user.Containers() {
 		words := slices.Concat(tree.Items(container, "command"), tree.Items(container, "args"))
 		for i, word := range words {
-			edit(word, i > 0 && jobKeyword.MatchString(tree.Text(words[i-1])))
+			edit(word, i > 0 && jobKeyword().MatchString(tree.Text(words[i-1])))
 		}
 		for _, variable := range tree.Items(container, "env") {
-			edit(tree.Get(variable, "value"), jobVariable.MatchString(tree.Text(variable, "name")))
+			edit(tree.Get(variable, "value"), jobVariable().MatchString(tree.Text(variable, "name")))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/rehook/rehook/internal/release"
@@ -40,7 +39,7 @@ func (p *Pass) injectedSidecars() {
 	for _, o := range p.Select(isHookPod) {
 		namespace := p.namespaceMetadata(o)
 		for _, m := range meshes {
-			if !m.isAskedFor(o, namespace) || m.lets(o, namespace) || stopsSidecar.MatchString(scriptsOf(o.Containers())) {
+			if !m.isAskedFor(o, namespace) || m.lets(o, namespace) || stopsSidecar().MatchString(scriptsOf(o.Containers())) {
 				continue
 			}
 			finding := Finding{
@@ -57,7 +56,7 @@ func (p *Pass) injectedSidecars() {
 }
 
 // stopsSidecar finds a Job that ends the proxy itself.
-var stopsSidecar = regexp.MustCompile(`quitquitquit|linkerd-await|:4191/shutdown|graceful_shutdown|agent/v1/quit|\bscuttle\b`)
+var stopsSidecar = lazyPattern(`quitquitquit|linkerd-await|:4191/shutdown|graceful_shutdown|agent/v1/quit|\bscuttle\b`)
 
 // isHookPod also holds for a hook that an engine with no hooks tracks, and waits for.
 func isHookPod(o *object) bool {

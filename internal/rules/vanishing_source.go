@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rehook/rehook/internal/tree"
 )
@@ -76,7 +74,7 @@ func usesAllBranches(generator *tree.Node) bool {
 	return false
 }
 
-var templateExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}`) })
+var templateExpression = lazyPattern(`(?s)\{\{.*?\}\}`)
 
 // usesParameter reads both of an ApplicationSet's template languages, and allows for a prefix before the name.
 func usesParameter(text string, names ...string) bool {

@@ -52,7 +52,10 @@ func FuzzSplit(f *testing.F) {
 
 // checkSkeleton skims a document whatever its size.
 func checkSkeleton(t *testing.T, doc *document) {
-	head := newSkeleton(doc.text)
+	if short, all := topLevelSections(doc.text, doc.keyless), topLevelSections(doc.text, 0); !slices.Equal(short, all) {
+		t.Fatalf("the last %d bytes of %q hide a key", doc.keyless, doc.text)
+	}
+	head := newSkeleton(doc.text, doc.keyless)
 	if head == nil || doc.isList {
 		return
 	}

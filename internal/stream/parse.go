@@ -23,8 +23,8 @@ type reading struct {
 func (s *Stream) open() error {
 	readings := make([]reading, len(s.documents))
 	inParallel(len(readings), func(i int) {
-		if text := s.documents[i].text; s.isWorthSkimming(text) {
-			readings[i].head = newSkeleton(text)
+		if doc := s.documents[i]; s.isWorthSkimming(doc.text) {
+			readings[i].head = newSkeleton(doc.text, doc.keyless)
 		}
 	})
 	for i, doc := range s.documents {

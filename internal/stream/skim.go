@@ -52,8 +52,9 @@ type skeleton struct {
 }
 
 // newSkeleton returns nil where it cannot be sure that a full parse would agree.
-func newSkeleton(text []byte) *skeleton {
-	sections := topLevelSections(text)
+// It looks for no key in the last keyless bytes.
+func newSkeleton(text []byte, keyless int) *skeleton {
+	sections := topLevelSections(text, keyless)
 	if sections == nil || hasUnusualLineBreak(text) || mayHaveAnchor(text) || mayNestTooDeeply(text) {
 		return nil
 	}
@@ -97,10 +98,10 @@ func hasAnchor(root *tree.Node) (found bool) {
 	return found
 }
 
-func topLevelSections(text []byte) []section {
+func topLevelSections(text []byte, keyless int) []section {
 	var sections []section
 	lines := lineCounter{text: text}
-	for at, line := range unindentedLines(text) {
+	for at, line := range unindentedLines(text[:len(text)-keyless]) {
 		inValue := len(sections) > 0 && bytes.HasPrefix(line, []byte("- "))
 		if inValue || isBlankOrComment(line) || at == 0 && isMarker(line, "---") && isBlankOrComment(line[3:]) {
 			continue

@@ -15,12 +15,12 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 	}
 	var documents []*document
 	place := Place{File: file, Line: 1}
-	start, lines := 0, lineCounter{text: text}
+	start, keysEnd, lines := 0, 0, lineCounter{text: text}
 	inPreamble, afterDirective := true, false
 
 	cut := func(end, next int) error {
 		if next > start {
-			documents = append(documents, &document{place: place, text: text[start:end], trailer: text[end:next]})
+			documents = append(documents, &document{place: place, text: text[start:end], trailer: text[end:next], keyless: end - max(start, keysEnd)})
 			if err := s.budget.addDocument(place, end-start); err != nil {
 				return err
 			}
@@ -58,6 +58,9 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if line[0] != ' ' && !isBlankOrComment(line) {
+			keysEnd = offset
 		}
 	}
 	if err := cut(len(text), len(text)); err != nil {

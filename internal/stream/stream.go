@@ -39,6 +39,7 @@ type document struct {
 	place     Place
 	text      []byte // from its --- line, if it has one
 	trailer   []byte // its ... line
+	keyless   int    // how many of text's last bytes are known to hold no top-level key
 	manifests []*Manifest
 	isList    bool
 	isAdded   bool // it has no original to compare with

@@ -76,7 +76,7 @@ func (m *Manifest) readsBack(text []byte) bool {
 // matches compares text with as much of the object as is parsed. It changes nothing.
 func (m *Manifest) matches(text []byte) bool {
 	if isSkimmed(m.root) && !m.doc.isList {
-		head := newSkeleton(text)
+		head := newSkeleton(text, 0)
 		return head != nil && tree.Equal(head.parse(), m.root)
 	}
 	root, err := parse(m.Place, &budget{}, text)
