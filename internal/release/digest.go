@@ -3,6 +3,7 @@ package release
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -22,6 +23,11 @@ func (r *Release) JobDigests() func(job *Object) string {
 		}
 		return content
 	})
+	var count uint64
+	numberOf := Memo(func(*Object) uint64 { count++; return count })
+	// The spec comes first in the hash, so only Jobs with the same spec can share the work on a large ConfigMap.
+	type jobInputs struct{ spec, configs string }
+	digests := map[jobInputs]string{}
 	return func(job *Object) string {
 		spec := tree.Clone(tree.Get(job.steady(), "spec"))
 		// Charts put their version into every pod's labels.
@@ -29,12 +35,17 @@ func (r *Release) JobDigests() func(job *Object) string {
 			tree.Delete(tree.Get(spec, "template", "metadata", "labels"), label)
 		}
 		parts := [][]byte{tree.Canonical(nil, spec)}
+		inputs := jobInputs{spec: string(parts[0])}
+		var configs []byte
 		for _, ref := range job.refs {
 			if used := r.Resolve(ref.Target, job.Events); used != nil && used.IsConfig() {
-				parts = append(parts, contentOf(used))
+				parts, configs = append(parts, contentOf(used)), binary.AppendUvarint(configs, numberOf(used))
 			}
 		}
-		return Hash(parts...)
+		if inputs.configs = string(configs); digests[inputs] == "" {
+			digests[inputs] = Hash(parts...)
+		}
+		return digests[inputs]
 	}
 }
 

@@ -1,4 +1,4 @@
-# Jobs whose digests cover one ConfigMap, which grows with them.
+# Jobs with one spec, whose digests cover one ConfigMap, which grows with them.
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -19,5 +19,5 @@ spec:
   template:
     spec:
       restartPolicy: Never
-      containers: [{name: main, image: shop, args: ["NUMBER"], envFrom: [{configMapRef: {name: settings}}]}]
+      containers: [{name: main, image: shop, envFrom: [{configMapRef: {name: settings}}]}]
 # end
