@@ -1,6 +1,6 @@
 // Package growth generates releases of any size in which objects relate to each
 // other, to show that no command costs more than in proportion to its input.
-// Its test counts allocations and output; tools/benchmark takes the time.
+// Its tests count allocations, output and the blocks of code that run; tools/benchmark takes the time.
 package growth
 
 import (
@@ -19,6 +19,8 @@ var files embed.FS
 type Shape struct {
 	Name string
 	text string
+	// first is the first value of NUMBER.
+	first int
 }
 
 // Shapes has a shape for each way in which rules relate objects to each other.
@@ -28,7 +30,7 @@ func Shapes() []Shape {
 	names, _ := fs.Glob(files, "shapes/*.yaml")
 	for _, name := range names {
 		text, _ := files.ReadFile(name)
-		shapes = append(shapes, Shape{strings.TrimSuffix(path.Base(name), ".yaml"), string(text)})
+		shapes = append(shapes, Shape{Name: strings.TrimSuffix(path.Base(name), ".yaml"), text: string(text)})
 	}
 	return shapes
 }
@@ -46,7 +48,7 @@ func (s Shape) repeat(times int) []byte {
 		once, repeated, _ := strings.Cut(strings.TrimSuffix(part, "# end\n"), "# repeat\n")
 		out = append(out, once...)
 		for number := range times {
-			out = append(out, strings.ReplaceAll(repeated, "NUMBER", strconv.Itoa(number))...)
+			out = append(out, strings.ReplaceAll(repeated, "NUMBER", strconv.Itoa(s.first+number))...)
 		}
 	}
 	return out

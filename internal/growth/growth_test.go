@@ -39,12 +39,8 @@ func run(t *testing.T, command string, release []byte) cost {
 	printed, err := os.Create(filepath.Join(output, "printed"))
 	must(t, err)
 
-	var rules []string
-	for _, rule := range transform.Rules() {
-		rules = append(rules, rule.ID)
-	}
 	args, in, out, errs := os.Args, os.Stdin, os.Stdout, os.Stderr
-	os.Args = append([]string{"rehook"}, Arguments(command, filepath.Join(output, "folder"), rules)...)
+	os.Args = append([]string{"rehook"}, Arguments(command, filepath.Join(output, "folder"), ruleIDs())...)
 	os.Stdin, os.Stdout, os.Stderr = stdin, printed, printed
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -60,6 +56,13 @@ func run(t *testing.T, command string, release []byte) cost {
 	size, err := FolderSize(output)
 	must(t, err)
 	return cost{float64(after.Mallocs - before.Mallocs), float64(after.TotalAlloc - before.TotalAlloc), float64(size + 1)}
+}
+
+func ruleIDs() (ids []string) {
+	for _, rule := range transform.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
 }
 
 func must(t *testing.T, err error) {

@@ -24,6 +24,7 @@ type cluster struct {
 	makers      map[release.Key]*object
 	permissions map[*object][]string
 	rights      map[release.Key]*rights // by account
+	grants      map[string]*grants      // by the bindings' namespaces and roles
 	lost        lostBindings
 }
 
@@ -37,7 +38,7 @@ func newCluster(chart *Chart, applied *release.Release, setup Setup) *cluster {
 	c := &cluster{
 		Setup: setup, reports: newReports(), chart: chart, applied: applied, originals: chart.originalsOf(applied),
 		live: map[release.Key]*instance{}, seen: map[*object]bool{}, created: map[during]bool{},
-		makers: map[release.Key]*object{}, permissions: map[*object][]string{}, lost: lostBindings{},
+		makers: map[release.Key]*object{}, permissions: map[*object][]string{}, grants: map[string]*grants{}, lost: lostBindings{},
 	}
 	for _, o := range applied.Objects() {
 		for _, ref := range o.Refs() {

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,7 +14,20 @@ import (
 
 // rights is what an account may do at one time. Runs share it until a role or a binding changes.
 type rights struct {
-	granted map[right]*object // with the binding that gives it
+	*grants
+	bindings []*object
+}
+
+// grants is what a list of bindings gives. Accounts that are bound to the same roles share it.
+type grants struct {
+	by map[right]int // the position of the binding that gives it
+	// lost holds, for other grants, the positions of the bindings whose rights those lack.
+	lost map[*grants][]int
+}
+
+func (g *grants) allow(namespace, permission string) bool {
+	_, found := g.by[right{namespace, permission}]
+	return found
 }
 
 // right is a rule of a role, or the name of a role outside the release. The namespace is empty for the whole cluster.
@@ -26,31 +40,66 @@ type lostBindings map[[2]*rights][]finding.Object
 func (c *cluster) rightsOf(o *object) *rights {
 	account, hasPods := o.Account()
 	if !hasPods {
-		return &rights{}
+		return &rights{grants: c.grantsOf(nil)}
 	}
 	if known := c.rights[account]; known != nil {
 		return known
 	}
-	now := &rights{map[right]*object{}}
+	now := &rights{}
 	if c.rights == nil {
 		c.rights = map[release.Key]*rights{}
 	}
 	c.rights[account] = now
 	for _, binding := range c.applied.Bindings(account) {
-		if live := c.live[binding.Key]; live == nil || live.object != binding {
-			continue
-		}
-		var permissions []string
-		if role := c.live[binding.Role()]; role != nil {
-			permissions = c.permissionsOf(role.object)
-		} else if c.expected(binding.Role()) == nil {
-			permissions = []string{binding.Role().Name}
-		}
-		for _, permission := range permissions {
-			now.granted[right{binding.Namespace, permission}] = binding
+		live := c.live[binding.Key]
+		if live != nil && live.object == binding && (c.live[binding.Role()] != nil || c.expected(binding.Role()) == nil) {
+			now.bindings = append(now.bindings, binding)
 		}
 	}
+	now.grants = c.grantsOf(now.bindings)
 	return now
+}
+
+// grantsOf takes bindings whose roles are live, or outside the release.
+func (c *cluster) grantsOf(bindings []*object) *grants {
+	roles := make([]*object, len(bindings))
+	var key []byte
+	for i, binding := range bindings {
+		if role := c.live[binding.Role()]; role != nil {
+			roles[i] = role.object
+		}
+		key = fmt.Appendf(key, "%q%q%p", binding.Namespace, binding.Role().Name, roles[i])
+	}
+	if known := c.grants[string(key)]; known != nil {
+		return known
+	}
+	g := &grants{by: map[right]int{}, lost: map[*grants][]int{}}
+	c.grants[string(key)] = g
+	for i, binding := range bindings {
+		permissions := []string{binding.Role().Name}
+		if roles[i] != nil {
+			permissions = c.permissionsOf(roles[i])
+		}
+		for _, permission := range permissions {
+			g.by[right{binding.Namespace, permission}] = i
+		}
+	}
+	return g
+}
+
+// lostIn returns the positions of the bindings whose rights the other lacks.
+func (g *grants) lostIn(other *grants) []int {
+	if _, known := g.lost[other]; !known {
+		var lost []int
+		for r, position := range g.by {
+			if !other.allow(r.namespace, r.permission) && !other.allow("", r.permission) {
+				lost = append(lost, position)
+			}
+		}
+		slices.Sort(lost)
+		g.lost[other] = slices.Compact(lost)
+	}
+	return g.lost[other]
 }
 
 // permissionsOf leaves out resourceNames, which grow with each copy.
@@ -67,14 +116,12 @@ func (c *cluster) permissionsOf(role *object) []string {
 // bindingsLost returns the chart's bindings whose rights one run had and the other lacks.
 func (c *cluster) bindingsLost(had, has *rights) []finding.Object {
 	bindings, known := c.lost[[2]*rights{had, has}]
-	if known || has.granted[right{"", "cluster-admin"}] != nil {
+	if known || has.allow("", "cluster-admin") {
 		return bindings
 	}
 	lost := map[*object]bool{}
-	for r, binding := range had.granted {
-		if has.granted[r] == nil && has.granted[right{"", r.permission}] == nil {
-			lost[binding] = true
-		}
+	for _, position := range had.lostIn(has.grants) {
+		lost[had.bindings[position]] = true
 	}
 	bindings = release.Describe(slices.SortedFunc(maps.Keys(lost), func(a, b *object) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Place.Line, b.Place.Line))

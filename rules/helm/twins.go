@@ -25,7 +25,7 @@ var twinsRule = &rules.Rule{
 		objects := p.Objects()
 		// Accounts go last: by then it is known which of their bindings had a hook twin.
 		slices.SortStableFunc(objects, func(a, b *object) int { return release.CompareKinds(b.Kind, a.Kind) })
-		hadTwin := map[*object]bool{}
+		hadTwin, runnables := map[*object]bool{}, newByName(p.Select((*object).IsRunnable))
 		for _, o := range objects {
 			twins := p.Named(o.Key)
 			if len(twins) < 2 {
@@ -33,9 +33,9 @@ var twinsRule = &rules.Rule{
 			}
 			switch keeper := edit.NameKeeper(twins); {
 			case o == keeper:
-			case p.MayEdit(o) && canRename(p, o, keeper):
+			case p.MayEdit(o) && canRename(p, o, keeper, runnables):
 				hadTwin[keeper] = true
-				rename(p, o, keeper, hadTwin)
+				rename(p, o, keeper, hadTwin, runnables)
 			default:
 				p.Report(o, finding.Finding{
 					Severity: finding.Warning,
@@ -48,28 +48,31 @@ var twinsRule = &rules.Rule{
 }
 
 // rename keeps the hook, and the bindings that are copied for it, ahead of the Jobs that came after it.
-func rename(p *pass.Pass, hook, keeper *object, hadTwin map[*object]bool) {
+func rename(p *pass.Pass, hook, keeper *object, hadTwin map[*object]bool, runnables *byName) {
 	old, earlier := hook.Name, max(hook.Hook.Weight, math.MinInt+1)-1
 	// An ordinary binding does not exist before the install or after the deletion.
 	bound := hook.Events &^ (release.PreInstall | release.PostDelete)
 	edit.RenameTwin(p, edit.Twin{Hook: hook, Keeper: keeper, Events: hook.Events, Bound: bound}, hadTwin)
+	if hook.IsRunnable() {
+		runnables.add(hook)
+	}
 	for _, user := range p.Users(hook.Key) {
 		if user.IsBinding() && user.CopyOf != nil {
 			user.Hook.Weight = min(user.Hook.Weight, earlier)
 		}
 	}
-	if passesAnother(p, hook, old, hook.Name) {
+	if runnables.passesAnother(hook, old, hook.Name) {
 		hook.Hook.Weight = earlier
 	}
 }
 
 // canRename reports whether the hook only serves its own events, and neither replaces nor removes the keeper on purpose.
-func canRename(p *pass.Pass, hook, keeper *object) bool {
+func canRename(p *pass.Pass, hook, keeper *object, runnables *byName) bool {
 	if !hook.IsHook() || hook.Events == 0 || hook.HasFixedName() {
 		return false
 	}
 	if hook.IsRunnable() {
-		return len(p.Referrers(hook.Key)) == 0 && !passesAnother(p, hook, hook.Name, hook.Name+edit.TwinSuffix)
+		return len(p.Referrers(hook.Key)) == 0 && !runnables.passesAnother(hook, hook.Name, hook.Name+edit.TwinSuffix)
 	}
 	used := hook.IsBinding()
 	for _, user := range p.Users(hook.Key) {
@@ -88,11 +91,4 @@ func canRename(p *pass.Pass, hook, keeper *object) bool {
 		return !hook.IsLeftInPlace() && !keeper.IsLeftInPlace() && !hook.Events.Has(keeper.Events)
 	}
 	return !keeper.Keep && (!hook.IsLeftInPlace() || !hook.Events.Has(release.Post|release.PostRollback))
-}
-
-// passesAnother reports whether the new name sorts after a hook that the old one came before. Helm breaks ties of weight by name.
-func passesAnother(p *pass.Pass, hook *object, old, name string) bool {
-	return slices.ContainsFunc(p.HooksAt(hook.Events), func(o *object) bool {
-		return o != hook && o.IsRunnable() && o.Hook.Weight == hook.Hook.Weight && old <= o.Name && o.Name <= name
-	})
 }

@@ -13,7 +13,7 @@ metadata:
   name: part-NUMBER
   labels: {shop: "true"}
   annotations: {helm.sh/hook: "pre-install,pre-upgrade", helm.sh/hook-delete-policy: hook-succeeded}
-rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
+rules: [{apiGroups: [""], resources: [things-NUMBER], verbs: [get]}]
 ---
 apiVersion: v1
 kind: ServiceAccount

@@ -5,6 +5,7 @@ import (
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/ruleid"
+	"github.com/rehook/rehook/internal/yaml/tree"
 	"github.com/rehook/rehook/rules"
 )
 
@@ -29,9 +30,20 @@ var helperNetworkRule = &rules.Rule{
 	Reason: "A helper that cannot reach the API server never starts its Jobs, and the sync fails.",
 	Remedy: "Let the helpers reach the API server with a policy like this one in their namespace, then `--accept helper-network`:",
 	Run: func(p *pass.Pass) error {
-		policies := p.Select(func(o *object) bool { return o.IsNetworkPolicy() && !o.NeverApplied })
+		policies := map[string][]*object{}
+		for _, policy := range p.Select(func(o *object) bool { return o.IsNetworkPolicy() && !o.NeverApplied }) {
+			policies[policy.Namespace] = append(policies[policy.Namespace], policy)
+		}
+		// Policies tell pods apart by these alone, and helpers mostly share them.
+		type pods struct{ namespace, labels string }
+		seen := map[pods]bool{}
 		for _, helper := range p.Select(func(o *object) bool { return o.IsHelper() && o.IsJob() }) {
-			if barring := release.BarredFromAPIServer(helper, policies); len(barring) > 0 {
+			these := pods{helper.Namespace, string(tree.Canonical(nil, tree.Get(helper.PodTemplate(), "metadata", "labels")))}
+			if seen[these] {
+				continue
+			}
+			seen[these] = true
+			if barring := release.BarredFromAPIServer(helper, policies[helper.Namespace]); len(barring) > 0 {
 				p.Report(barring[0], finding.Finding{
 					Severity: finding.Warning, Effects: []string{finding.Stuck}, Snippet: allowHelpers,
 					Message: "It keeps the helper Jobs from the API server. Once it is in force they fail, and the hooks that they hold never start.",
