@@ -20,11 +20,12 @@ type editLog struct {
 	notify  func(Edit)
 	known   []*release.Object
 	texts   map[*release.Object]string
+	changes map[*release.Object]func() bool
 	err     error
 }
 
 func newEditLog(r *release.Release, notify func(Edit)) *editLog {
-	log := &editLog{release: r, texts: map[*release.Object]string{}}
+	log := &editLog{release: r, texts: map[*release.Object]string{}, changes: map[*release.Object]func() bool{}}
 	if notify != nil {
 		log.notify = func(Edit) {}
 		log.err = log.record("")
@@ -44,6 +45,12 @@ func (l *editLog) record(rule string) error {
 	}
 	l.known = l.release.Objects()
 	for _, o := range l.known {
+		// Writing a text is slow, and a rule leaves most objects alone. The last record also sees comments and styles.
+		if l.changes[o] == nil {
+			l.changes[o] = o.Watch()
+		} else if !l.changes[o]() && rule != "" {
+			continue
+		}
 		text, err := o.Text()
 		if err != nil {
 			return err

@@ -85,6 +85,18 @@ func (m *Manifest) Changed() bool {
 	return m.before != nil && !tree.Equal(m.before, m.root)
 }
 
+// Watch returns a function that reports whether a value or the order of keys has changed since its last call.
+func (m *Manifest) Watch() func() bool {
+	seen := tree.Clone(m.root)
+	return func() bool {
+		if tree.Equal(seen, m.root) {
+			return false
+		}
+		seen = tree.Clone(m.root)
+		return true
+	}
+}
+
 // restoreOrder keeps a key in its place when one rule removes it and another sets it again.
 func (m *Manifest) restoreOrder() {
 	if m.before != nil {
