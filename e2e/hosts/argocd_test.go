@@ -84,7 +84,7 @@ stringData: {type: helm, name: charts, username: user, password: secret, url: "`
 
 func (s site) plugin(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
-	s.live(t, "plugin", s.fromManual(t, "plugin.yaml", git), true, func(_ *argocd.Application, greeting string) {
+	s.live(t, "plugin", s.fromManual(t, "hosts.md", "plugin.yaml", git), true, func(_ *argocd.Application, greeting string) {
 		files := chartFiles(t)
 		files["shop/prod.yaml"] = "greeting: " + greeting
 		must.Succeed(t, git.Commit(t.Context(), files))
@@ -100,7 +100,7 @@ func (s site) pluginWithChartSource(t *testing.T) {
 
 func (s site) standIn(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
-	spec := s.fromManual(t, "stand-in.yaml", git)
+	spec := s.fromManual(t, "guide.md", "stand-in.yaml", git)
 	// Argo CD escapes the commas.
 	spec.Sources[0].Helm.Parameters = append(spec.Sources[0].Helm.Parameters, argocd.NameValue{
 		Name: "rehook.config", Value: "apiVersion: rehook/v1\nkind: RehookConfig\naccept: [ttl, late-kind]",
@@ -156,7 +156,7 @@ func (s site) wantFilteredBy(t *testing.T, app *argocd.Application, namespace st
 	u := newUser(t, "3").withRehook()
 	u.env = append(u.env, "KUBECONFIG="+s.Kubeconfig, "NAMESPACE="+namespace)
 	version := strings.Join(strings.Fields(u.run("rehook version"))[:2], " ")
-	wantText(t, u.follow("install.md", "filtered"), version)
+	wantText(t, u.follow("guide.md", "filtered"), version)
 	tracked := u.run(`kubectl get deployment -n $NAMESPACE $NAMESPACE -o jsonpath='{.metadata.annotations.rehook/filtered-by}'`)
 	earlier := "job/$NAMESPACE-migrate"
 	if s.Options.ArgoCD.AtLeast(3, 6) {
@@ -191,7 +191,7 @@ func (s site) pluginWithHelmCharts(t *testing.T) {
 func (s site) misspeltOptIn(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	must.Succeed(t, git.Commit(t.Context(), map[string]string{"shop/prod.yaml": "greeting: hi"}))
-	spec := s.fromManual(t, "stand-in.yaml", git)
+	spec := s.fromManual(t, "guide.md", "stand-in.yaml", git)
 	spec.Sources[0].Helm.Parameters[0].Name = "rehook.enable"
 	state := must.Get(s.create(t, "misspelt", spec).Refresh(t.Context()))(t)
 	wantText(t, state.Describe(), "ComparisonError", "rehook.enable is set, and rehook.enabled is not")
@@ -227,9 +227,9 @@ func (s site) create(t *testing.T, name string, spec argocd.Spec) *argocd.Applic
 	return must.Get(argocd.Create(t.Context(), s.Bed, name, spec))(t)
 }
 
-func (s site) fromManual(t *testing.T, file string, git *argocd.Repository) argocd.Spec {
+func (s site) fromManual(t *testing.T, page, file string, git *argocd.Repository) argocd.Spec {
 	text := strings.NewReplacer("https://charts.example.org", s.charts, "https://git.example.org/deployments.git", git.URL()).
-		Replace(block(t, "install.md", "file: "+file))
+		Replace(block(t, page, "file: "+file))
 	var application argocd.State
 	must.Succeed(t, yaml.UnmarshalStrict([]byte(text), &application))
 	return application.Spec

@@ -25,7 +25,7 @@ func TestComponentsAndValuesAgree(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "3")
 	u.write("install.yaml", repoServer)
-	u.write("kustomization.yaml", block(t, "install.md", "file: kustomization.yaml"))
+	u.write("kustomization.yaml", block(t, "guide.md", "file: kustomization.yaml"))
 	u.run(`cp -R "$ROOT/deploy" . && kustomize build . | yq .spec.template.spec > pod.yaml`)
 	wantText(t, u.run(`yq '.containers[0].name' pod.yaml`), "argocd-repo-server")
 	if missing := u.run(`yq '[.. | .volumeMounts? | .[].name] - [.volumes[].name] | .[]' pod.yaml`); missing != "" {

@@ -48,8 +48,8 @@ func TestInstallFromClone(t *testing.T) {
 	u.wantPlugin()
 	u.wantPostRenderer()
 
-	version := u.run(`cd "$CLONE"; ` + block(t, "install.md", "step: go"))
+	version := u.run(`cd "$CLONE"; ` + block(t, "hosts.md", "step: go"))
 	wantText(t, version, "rehook v0.0.0-", u.run(`git -C "$CLONE" rev-parse --short=12 HEAD`))
-	wantText(t, u.run(block(t, "install.md", "step: completion")+"complete -p rehook"), "__start_rehook")
+	wantText(t, u.run(block(t, "hosts.md", "step: completion")+"complete -p rehook"), "__start_rehook")
 	wantText(t, u.run("rehook __complete --lifecycle ''"), "upgrade\n")
 }

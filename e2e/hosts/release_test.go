@@ -39,7 +39,7 @@ func TestReleaseArchives(t *testing.T) {
 	builder.path = append(builder.path, builder.dir+"/tools")
 	version := builder.run(`yq .version "$CLONE/plugin.yaml"`)
 	builder.run(`cd "$CLONE"; git remote add origin https://git.example.org/platform/rehook.git; git tag v9.9.9`)
-	release := `cd "$CLONE"; ` + block(t, "install.md", "step: archives")
+	release := `cd "$CLONE"; ` + block(t, "hosts.md", "step: archives")
 	if _, err := builder.try(release); err == nil || !strings.Contains(err.Error(), "must have the version of the tag") {
 		t.Errorf("a tag that is not the plugins' version gave %v", err)
 	}
@@ -70,7 +70,7 @@ func TestReleaseArchives(t *testing.T) {
 		u.write("no-go/go", "#!/bin/sh\nexit 1\n")
 		u.path, u.env = append(u.path, u.dir+"/no-go"), append(u.env, "DIST="+dist)
 		u.run(`chmod +x no-go/go; cp "$DIST"/checksums.txt "$DIST"/*_` + runtime.GOOS + "_" + runtime.GOARCH + `.tar.gz .`)
-		wantText(t, u.follow("install.md", "unpack"), "rehook v"+version+"\n")
+		wantText(t, u.follow("hosts.md", "unpack"), "rehook v"+version+"\n")
 		u.wantPlugin()
 		wantText(t, u.run(`helm template shop ./shop | rehook_*/bin/rehook`), "argocd.argoproj.io/hook: PostDelete")
 		if helm == "4" {

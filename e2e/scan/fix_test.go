@@ -63,7 +63,7 @@ func (s site) fix(t *testing.T) {
 		for app in web billing cache; do kubectl -n $app get deployment $app -o jsonpath='{.metadata.uid} '; done`
 	before := s.run(t, dir, held)
 
-	live := strings.TrimSpace(must.Get(checkout.Block("scan.md", "step: live"))(t))
+	live := strings.TrimSpace(must.Get(checkout.Block("guide.md", "step: live"))(t))
 	found := s.scan(t, dir, live+" --stuck-after 0s", 1, map[string]string{"web": "fine", "shop": "stuck"})
 	if why := found.Applications[0].Why; !strings.Contains(why, "PersistentVolumeClaim/shop-data") {
 		t.Errorf("shop is stuck because %s", why)

@@ -30,8 +30,8 @@ func eachApplyMode(t *testing.T, input suite.Input, scenario func(*testing.T, su
 }
 
 func adoptingManual(r *release) manual {
-	return manual{t: r.t, bed: r.bed, page: "adopting.md", dir: r.t.TempDir(), env: testbed.Environment{
-		Env: []string{"APP=" + r.Name, "NS=" + r.Name},
+	return manual{t: r.t, bed: r.bed, page: "guide.md", dir: r.t.TempDir(), env: testbed.Environment{
+		Env: []string{"APP=" + r.Name, "NAMESPACE=" + r.Name},
 	}}
 }
 

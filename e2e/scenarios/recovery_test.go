@@ -79,7 +79,7 @@ func TestLeftoverFinalizerThenRecovery(t *testing.T) {
 			t.Fatal("the finalizer did not hold the Job")
 		}
 
-		env := testbed.Environment{Env: []string{"NS=" + r.Name, "JOB=" + job.Name}}
+		env := testbed.Environment{Env: []string{"NAMESPACE=" + r.Name, "JOB=" + job.Name}}
 		manual{t: t, bed: bed, page: "troubleshooting.md", dir: t.TempDir(), env: env}.run("finalizer")
 		r.await("the Job is gone", gone)
 		must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(2).Manifests))

@@ -17,7 +17,7 @@ var stateRule = &rules.Rule{
 	Action: "Makes a hook that Helm leaves in place an ordinary, tracked object when it is install-only, is never deleted, is used by an ordinary object, " +
 		"or is a volume, namespace, CRD, workload, custom resource or post-hook webhook.",
 	Reason: "Helm creates such an object once, or at most at each upgrade. An engine would delete it and create it again at every sync.",
-	Remedy: "Nothing. docs/adopting.md tells how a running application takes it over.",
+	Remedy: "Nothing. docs/guide.md tells how a running application takes it over.",
 	Run: func(p *pass.Pass) error {
 		neededEarly := edit.NeededByAuthorsPreSync(p)
 		walker := p.Walker(0)

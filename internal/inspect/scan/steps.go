@@ -41,8 +41,8 @@ func (f *Fix) steps() (steps []Step) {
 			steps = append(steps, Step{Text: text, Commands: commands})
 		}
 	}
-	add(l.needsStandIn, "Install rehook's Helm stand-in in Argo CD's repo server, as docs/install.md shows. Without it, rehook.enabled has no effect.")
-	add(l.needsPlugin, "Install rehook's plugin in Argo CD's repo server, as docs/install.md shows.")
+	add(l.needsStandIn, "Install rehook's Helm stand-in in Argo CD's repo server, as docs/guide.md shows. Without it, rehook.enabled has no effect.")
+	add(l.needsPlugin, "Install rehook's plugin in Argo CD's repo server, as docs/hosts.md shows.")
 	add(len(l.markers) > 0, "For each of these releases that is installed already, by Helm or by a sync that succeeded, apply its marker in its cluster. "+
 		"Without it, the first sync with rehook.exact runs the install-only Jobs again.", l.markers...)
 	steps = append(steps, l.byHand...)
@@ -50,7 +50,7 @@ func (f *Fix) steps() (steps []Step) {
 	add(len(files)+len(l.byHand) > 0, "Commit and push the edits. Apply the Applications that Argo CD does not sync from git.")
 	add(len(l.freed) > 0, "Where a sync from before still hangs, end it: it keeps its old manifests.", l.freed...)
 	add(len(l.syncs) > 0, "Sync each once in full, without Replace or Force, so that Argo CD takes over the objects that were hooks.", l.syncs...)
-	add(len(l.serverSide) > 0, "Server-side apply leaves Helm's hook annotations on live roles and bindings. Remove them as docs/adopting.md shows, for: "+strings.Join(l.serverSide, ", ")+".")
+	add(len(l.serverSide) > 0, "Server-side apply leaves Helm's hook annotations on live roles and bindings. Remove them as docs/guide.md shows, for: "+strings.Join(l.serverSide, ", ")+".")
 	add(len(l.changes) > 0, "No setting mends what is left of these; change their charts or values as the findings say: "+strings.Join(l.changes, ", ")+".")
 	return steps
 }
