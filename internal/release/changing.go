@@ -54,6 +54,8 @@ type ChangingField struct {
 	Checksum bool
 	// Renewed is set if the previous output has a value for it that could not be kept.
 	Renewed bool
+	// LeftIn names a Secret of the previous output that is gone, and that has another value under this key.
+	LeftIn string
 	// Structural is set if no engine can ignore it: it is a name, repeats a changing one, or changes its shape.
 	Structural bool
 }

@@ -92,6 +92,15 @@ func reportCarried(p *pass.Pass) {
 				Remedy:  "Check in the diff that it may change. If not, set the value yourself.",
 			})
 		}
+		if i := slices.IndexFunc(o.Changing(), func(f release.ChangingField) bool { return f.LeftIn != "" }); i >= 0 {
+			old := o.Changing()[i].LeftIn
+			p.Report(o, finding.Finding{
+				Severity: finding.Warning, Effects: []string{finding.Lost},
+				Message: "The value of " + drift.List(drift.Pointers(o, func(f release.ChangingField) bool { return f.LeftIn == old })) +
+					" is new. The previous output has another in Secret/" + old + ", which the chart no longer renders.",
+				Remedy: "If that Secret was renamed, give it the new name in the previous output, and render again.",
+			})
+		}
 	}
 }
 

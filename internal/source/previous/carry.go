@@ -49,6 +49,7 @@ func (c Carrier) Carry(ctx context.Context, probed drift.Probed) ([]byte, *relea
 	if err != nil {
 		return nil, nil, err
 	}
+	w.noteRenamed(objects)
 	// A name that has got its old value back is a new identity.
 	changes.Fields = map[release.Identity][]release.ChangingField{}
 	for i, o := range first {
