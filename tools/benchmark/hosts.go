@@ -20,7 +20,7 @@ func (b *bench) compareHosts() error {
 	if err := b.installHosts(); err != nil {
 		return err
 	}
-	printHeader("Beside helm template "+version, "Chart", "`helm template`", "Stand-in", "`helm rehook template`", "`helm-rehook template`")
+	printHeader("Beside helm template "+version, "Chart", "`helm template`", "Stand-in", "`helm rehook template`", "`helm-rehook template`", "A plugin that does nothing")
 	for _, chart := range []struct {
 		name, render string
 		within       time.Duration
@@ -35,7 +35,7 @@ func (b *bench) compareHosts() error {
 			}
 			times := func(i int) float64 { return ratio(costs[i].wall, costs[0].wall) }
 			cell := func(i int) string { return fmt.Sprintf("%.2f×", times(i)) }
-			printRow(chart.name+kind.name, milliseconds(costs[0].wall), cell(1), cell(2), cell(3))
+			printRow(chart.name+kind.name, milliseconds(costs[0].wall), cell(1), cell(2), cell(3), cell(4))
 			b.atMost(chart.name+kind.name+": stand-in", times(1), kind.standIn, "×")
 			b.atMost(chart.name+kind.name+": `helm rehook template`", times(2), kind.asPlugin, "×")
 		}
@@ -47,6 +47,7 @@ func (b *bench) installHosts() error {
 	return errors.Join(
 		b.build("./cmd/helm-rehook"),
 		b.generate("plugins/rehook/plugin.yaml", writing(once("name: rehook\nversion: 1.0.0\ncommand: "+b.path("helm-rehook")+"\n"))),
+		b.generate("plugins/nothing/plugin.yaml", writing(once("name: nothing\nversion: 1.0.0\ncommand: \"true\"\n"))),
 		os.Mkdir(b.path("stand-in"), 0o700),
 		os.Link(b.path("rehook"), b.path("stand-in/helm")))
 }
@@ -73,5 +74,6 @@ func (b *bench) render(manifests, secret string, within time.Duration) ([]cost, 
 		},
 		command{args: template(helm, "rehook"), env: []string{"HELM_PLUGINS=" + b.path("plugins")}},
 		command{args: template(b.path("helm-rehook"))},
+		command{args: template(helm, "nothing"), env: []string{"HELM_PLUGINS=" + b.path("plugins")}},
 	)
 }
