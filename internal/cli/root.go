@@ -28,6 +28,7 @@ const (
 func Main(name string, charts source.Charts, commands ...*cobra.Command) int {
 	var err error
 	if standin.IsCalledAsHelm(os.Args[0]) {
+		tuneCollector()
 		err = standin.Run(os.Args[1:])
 	} else {
 		root := newRoot(name, charts)

@@ -47,7 +47,7 @@ func (v Version) NeverMatchesLiveCRD(o *release.Object) bool {
 // ignoreRules is empty for a value that Argo CD cannot read either.
 func ignoreRules(o *release.Object) *tree.Node {
 	var document tree.Node
-	if yaml.Unmarshal([]byte(o.Annotation(ignoreAnnotation)), &document) != nil || len(document.Content) == 0 || !tree.IsMap(document.Content[0]) {
+	if text := o.Annotation(ignoreAnnotation); text == "" || yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 || !tree.IsMap(document.Content[0]) {
 		return tree.Map()
 	}
 	return document.Content[0]

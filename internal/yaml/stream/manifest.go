@@ -33,7 +33,17 @@ func (m *Manifest) Get(path ...string) *tree.Node {
 
 // MayContain is false if the object's body is unparsed and its text lacks the word, so that Get need not be asked.
 func (m *Manifest) MayContain(word string) bool {
-	return m.doc.isList || !isSkimmed(m.root) || bytes.Contains(m.doc.text, []byte(word))
+	if m.doc.isList || !isSkimmed(m.root) {
+		return true
+	}
+	// A rule and the judge ask the same of megabytes of text.
+	if m.doc.lacks != word {
+		if bytes.Contains(m.doc.text, []byte(word)) {
+			return true
+		}
+		m.doc.lacks = word
+	}
+	return false
 }
 
 // Edit returns the whole object, to be changed. Call it before changing any

@@ -32,7 +32,9 @@ func (r resolver) node(n *tree.Node, depth int) (*tree.Node, error) {
 	}
 	if n.Anchor != "" {
 		n.Anchor, r.open[n] = "", true
-		defer delete(r.open, n)
+		resolved, err := r.node(n, depth)
+		delete(r.open, n)
+		return resolved, err
 	}
 	for i, child := range n.Content {
 		resolved, err := r.node(child, depth+1)
