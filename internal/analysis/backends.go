@@ -97,7 +97,7 @@ type jobType struct {
 }
 
 func typeOf(job *object) jobType {
-	t := jobType{initialises: does(job, initWords), migrates: does(job, topics[0])}
+	t := jobType{initialises: does(job, initWords), migrates: does(job, migrationWords)}
 	for _, container := range tree.Items(job.PodSpec(), "containers") {
 		t.images += imageName(container) + " "
 	}
@@ -107,7 +107,7 @@ func typeOf(job *object) jobType {
 // mayNeed reports whether a workload whose Service a Job names is rather the application that the Job prepares.
 func (f backendFinder) mayNeed(workload, job *object) bool {
 	// Charts share their settings, so a workload that names itself shows that the Job only has the same ones.
-	return shareImage(job, workload) && (f.network().CallsItself(workload) || does(job, topics[0])) || len(f.waiters) > 0 && !workload.Is("apps", "StatefulSet")
+	return shareImage(job, workload) && (f.network().CallsItself(workload) || does(job, migrationWords)) || len(f.waiters) > 0 && !workload.Is("apps", "StatefulSet")
 }
 
 // withNeeds returns nil if the backends cannot go ahead of the other workloads.

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"regexp"
 	"slices"
 	"sync"
 
@@ -25,21 +24,17 @@ type EarlyStart struct {
 	Leading []*object
 }
 
-var initWords = release.Pattern(`(?i)\binit\b|initiali[sz]|\bjoin\b|cluster[-_ ]?create|create[-_ ]?cluster|db[-_ ]?upgrade|upgrade[-_ ]?db`)
-
 // Initialises reports whether a Job seems to migrate, initialise or join something, which workloads may need before they get ready.
 func Initialises(job *object) bool {
-	return does(job, initWords) || slices.ContainsFunc(topics, func(topic func() *regexp.Regexp) bool { return does(job, topic) })
+	return does(job, initWords) || slices.ContainsFunc(topics, func(topic words) bool { return does(job, topic) })
 }
-
-var backupWords = release.Pattern(`(?i)back-?up|dump|snapshot|export`)
 
 // BacksUp reports whether a Job seems to save data, which is of use only before anything changes.
 func BacksUp(job *object) bool { return does(job, backupWords) }
 
-func does(job *object, words func() *regexp.Regexp) bool {
-	return words().MatchString(job.Name) ||
-		slices.ContainsFunc(tree.Items(job.PodSpec(), "containers"), func(c *tree.Node) bool { return words().MatchString(purposeOf(c)) })
+func does(job *object, signs words) bool {
+	return signs.in(job.Name) ||
+		slices.ContainsFunc(tree.Items(job.PodSpec(), "containers"), func(c *tree.Node) bool { return signs.in(purposeOf(c)) })
 }
 
 // FindEarlyStart looks at the post hooks that may be moved. With always, a post-install Job is reason enough, as for Helm.

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,15 +14,6 @@ type Wait struct {
 	How            string
 	Certain        bool
 }
-
-var (
-	waitWords = release.Pattern(`(?i)wait|check|until|ensure|poll`)
-	topics    = []func() *regexp.Regexp{
-		release.Pattern(`(?i)migrat|schema|flyway|liquibase|alembic`),
-		release.Pattern(`(?i)set-?up|bootstrap|provision|\bseed|init(ialize)?[-_ ]?(db|database)|(db|database)[-_ ]?init`),
-	}
-	jobWord = release.Pattern(`(?i)\bjobs?\b`)
-)
 
 // namesIn returns the words of a text that could be an object's name.
 func namesIn(text string) []string {
@@ -95,13 +85,13 @@ func (f waitFinder) waitOf(workload *object) (Wait, bool) {
 		isInit := slices.Contains(workload.InitContainers(), container)
 		for _, word := range namesIn(script) {
 			// A Job often has the release's name, which is everywhere.
-			if job := f.byName[word]; job != nil && (jobWord().MatchString(script) && waitWords().MatchString(purposeOf(container)+tree.Text(container, "image")) ||
+			if job := f.byName[word]; job != nil && (jobWords.in(script) && waitWords.in(purposeOf(container)+tree.Text(container, "image")) ||
 				isInit && strings.Contains(word, "-") && len(f.Named(release.Key{Kind: "Service", Namespace: job.Namespace, Name: word})) == 0) {
 				return Wait{workload, job, "names this Job", true}, true
 			}
 		}
 		for i, topic := range topics {
-			if purpose := purposeOf(container); isInit && f.byTopic[i] != nil && waitWords().MatchString(purpose) && topic().MatchString(purpose) {
+			if purpose := purposeOf(container); isInit && f.byTopic[i] != nil && waitWords.in(purpose) && topic.in(purpose) {
 				return Wait{workload, f.byTopic[i], "seems to wait for what this Job does", false}, true
 			}
 		}
@@ -148,5 +138,5 @@ func Words(o *object) []string { return namesIn(ScriptsOf(o.Containers())) }
 
 // HasWaitingInitContainer reports whether an init container seems to wait for something.
 func HasWaitingInitContainer(o *object) bool {
-	return slices.ContainsFunc(o.InitContainers(), func(c *tree.Node) bool { return waitWords().MatchString(purposeOf(c)) })
+	return slices.ContainsFunc(o.InitContainers(), func(c *tree.Node) bool { return waitWords.in(purposeOf(c)) })
 }

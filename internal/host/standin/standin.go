@@ -15,6 +15,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/rehook/rehook/internal/analysis/drift"
@@ -52,13 +53,14 @@ func Run(args []string) error {
 	flags := call.flags()
 	options.ReleaseName = cmp.Or(options.ReleaseName, flags.name)
 	options.Namespace = cmp.Or(options.Namespace, flags.namespace)
-	host.InArgoCD(&options, flags.apiVersions)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	request := source.Request{Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade"}
+	var beside sync.WaitGroup
+	beside.Go(func() { host.InArgoCD(&options, flags.apiVersions) })
 	probed, err := drift.Probe(ctx, helmbin.New(helm, call.args), request)
-	if err != nil {
+	if beside.Wait(); err != nil {
 		return err
 	}
 	return host.TransformForArgoCD(pipeline.WithChanges(options, probed.Changes), os.Stdout, os.Stderr, stream.Input{Name: "helm template", Data: probed.Manifests})
@@ -93,6 +95,9 @@ func realHelm() (string, error) {
 
 // isRehook goes by the module, not the file, which keeps two stand-ins from calling each other for ever.
 func isRehook(program string) bool {
+	if path, err := os.Executable(); err == nil && path == program {
+		return true
+	}
 	self, _ := debug.ReadBuildInfo()
 	other, err := buildinfo.ReadFile(program)
 	return err == nil && other.Main.Path == self.Main.Path
