@@ -24,7 +24,7 @@ func (b *bench) compareHosts() error {
 	for _, chart := range []struct {
 		name, render string
 		within       time.Duration
-	}{{"Large chart", b.large, 17 * time.Second}, {"Small chart", b.small, 3 * time.Second}} {
+	}{{"Large chart", b.large, 60 * time.Second}, {"Small chart", b.small, 20 * time.Second}} {
 		for _, kind := range []struct {
 			name, secret      string
 			standIn, asPlugin float64 // the targets

@@ -27,6 +27,13 @@ func (a increase) worst(b increase) increase {
 	return increase{max(a.cpu, b.cpu), max(a.memory, b.memory), max(a.output, b.output), max(a.slowest, b.slowest), a.shape}
 }
 
+func (a increase) print(name string) {
+	printRow(name, fmt.Sprintf("%.1f×", a.cpu), fmt.Sprintf("%.1f×", a.memory), fmt.Sprintf("%.1f×", a.output), milliseconds(a.slowest))
+}
+
+// knownMiss is the shape whose Jobs each hash one growing ConfigMap. It has a row of its own, so that it hides no other.
+const knownMiss = "unlike-users-of-configmap"
+
 func (b *bench) scale() error {
 	reference, err := exec.Command(b.path("rehook"), "rules").Output()
 	if err != nil {
@@ -42,10 +49,10 @@ func (b *bench) scale() error {
 			return err
 		}
 	}
-	printHeader(fmt.Sprintf("From 100 to 1,000 objects: the worst of %d shapes", len(growth.Shapes())), "Command", "CPU time", "Memory", "Output", "Wall time at 1,000")
-	var overall increase
+	printHeader(fmt.Sprintf("From 100 to 1,000 objects: the worst of %d shapes", len(growth.Shapes())-1), "Command", "CPU time", "Memory", "Output", "Wall time at 1,000")
+	var overall, apart increase
 	add := func(name string, worst increase) {
-		printRow(name, fmt.Sprintf("%.1f×", worst.cpu), fmt.Sprintf("%.1f×", worst.memory), fmt.Sprintf("%.1f×", worst.output), milliseconds(worst.slowest))
+		worst.print(name)
 		overall = overall.worst(worst)
 	}
 	for _, line := range growth.Commands {
@@ -55,7 +62,11 @@ func (b *bench) scale() error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", shape.Name, err)
 			}
-			worst = worst.worst(one)
+			if shape.Name == knownMiss {
+				apart = apart.worst(one)
+			} else {
+				worst = worst.worst(one)
+			}
 		}
 		add("`"+strings.TrimSpace("rehook "+line)+"`", worst)
 	}
@@ -68,12 +79,15 @@ func (b *bench) scale() error {
 	}
 	add("`rehook`, from 1 to 10 large charts", large)
 	b.atMost("Ten times the input: CPU time, on `"+overall.shape+"`", overall.cpu, 12, "×")
+	apart.print("Any command, on `" + knownMiss + "`")
+	b.atMost("Ten times the input: CPU time, on `"+knownMiss+"`", apart.cpu, 12, "×")
+	overall = overall.worst(apart)
 	b.atMost("Ten times the input: memory", overall.memory, 12, "×")
 	b.atMost("Ten times the input: output", overall.output, 12, "×")
 	return nil
 }
 
-// grow runs a command on both sizes of a shape: once, and more often if that comes near the target.
+// grow runs a command on both sizes of a shape: once, and about seven times more if that comes near the target.
 func (b *bench) grow(shape string, args []string) (increase, error) {
 	small := b.rehook(args...)
 	small.output = b.path("output")
@@ -81,7 +95,7 @@ func (b *bench) grow(shape string, args []string) (increase, error) {
 	small.stdin, large.stdin = b.path(shape+"-1"), b.path(shape+"-10")
 	costs, err := b.measure(0, small, large)
 	if err == nil && ratio(costs[1].cpu, costs[0].cpu) > 11 {
-		costs, err = b.measure(1500*time.Millisecond, small, large)
+		costs, err = b.measure(7*(costs[0].wall+costs[1].wall), small, large)
 	}
 	if err != nil {
 		return increase{}, err
