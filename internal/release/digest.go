@@ -54,7 +54,14 @@ func (r *Release) JobDigests() func(job *Object) string {
 func Digest(objects []*Object) string {
 	contents := make([][]byte, len(objects))
 	for i, o := range objects {
-		root := tree.Clone(o.steady())
+		// Only what changes below is copied, since a body may be large.
+		root := new(*o.steady())
+		root.Content = slices.Clone(root.Content)
+		for field, value := range tree.Fields(root) {
+			if field == "metadata" || o.IsSecret() {
+				tree.Replace(root, field, tree.Clone(value))
+			}
+		}
 		annotations := tree.Ensure(root, "metadata", "annotations")
 		for key := range tree.Fields(o.annotations()) {
 			if isHostAnnotation(key) || strings.HasPrefix(key, ownPrefix) || key == "kubectl.kubernetes.io/last-applied-configuration" {

@@ -67,7 +67,7 @@ func (m *Manifest) remember() {
 }
 
 func (m *Manifest) load() {
-	if m.broken || m.doc.isList || !isSkimmed(m.root) {
+	if !m.doc.wasSkimmed || m.broken || m.doc.isList || !isSkimmed(m.root) {
 		return
 	}
 	root, err := m.stream.parseBody(m.doc)

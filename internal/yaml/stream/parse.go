@@ -30,7 +30,7 @@ func (s *Stream) open() error {
 	for i, doc := range s.documents {
 		text := doc.text
 		if head := readings[i].head; head != nil {
-			text = head.text
+			text, doc.wasSkimmed = head.text, true
 		}
 		if err := s.budget.addEntries(doc.place, text); err != nil {
 			return err
