@@ -3,7 +3,6 @@ package predict
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -21,8 +20,8 @@ type rights struct {
 // grants is what a list of bindings gives. Accounts that are bound to the same roles share it.
 type grants struct {
 	by map[right]int // the position of the binding that gives it
-	// lost holds, for other grants, the positions of the bindings whose rights those lack.
-	lost map[*grants][]int
+	// lostIn is findLost, asked once for each other.
+	lostIn func(other *grants) []int
 }
 
 func (g *grants) allow(namespace, permission string) bool {
@@ -73,7 +72,8 @@ func (c *cluster) grantsOf(bindings []*object) *grants {
 	if known := c.grants[string(key)]; known != nil {
 		return known
 	}
-	g := &grants{by: map[right]int{}, lost: map[*grants][]int{}}
+	g := &grants{by: map[right]int{}}
+	g.lostIn = release.Memo(g.findLost)
 	c.grants[string(key)] = g
 	for i, binding := range bindings {
 		permissions := []string{binding.Role().Name}
@@ -87,19 +87,15 @@ func (c *cluster) grantsOf(bindings []*object) *grants {
 	return g
 }
 
-// lostIn returns the positions of the bindings whose rights the other lacks.
-func (g *grants) lostIn(other *grants) []int {
-	if _, known := g.lost[other]; !known {
-		var lost []int
-		for r, position := range g.by {
-			if !other.allow(r.namespace, r.permission) && !other.allow("", r.permission) {
-				lost = append(lost, position)
-			}
+// findLost returns the positions of the bindings whose rights the other lacks.
+func (g *grants) findLost(other *grants) (lost []int) {
+	for r, position := range g.by {
+		if !other.allow(r.namespace, r.permission) && !other.allow("", r.permission) {
+			lost = append(lost, position)
 		}
-		slices.Sort(lost)
-		g.lost[other] = slices.Compact(lost)
 	}
-	return g.lost[other]
+	slices.Sort(lost)
+	return slices.Compact(lost)
 }
 
 // permissionsOf leaves out resourceNames, which grow with each copy.
@@ -119,11 +115,11 @@ func (c *cluster) bindingsLost(had, has *rights) []finding.Object {
 	if known || has.allow("", "cluster-admin") {
 		return bindings
 	}
-	lost := map[*object]bool{}
+	var lost []*object
 	for _, position := range had.lostIn(has.grants) {
-		lost[had.bindings[position]] = true
+		lost = append(lost, had.bindings[position])
 	}
-	bindings = release.Describe(slices.SortedFunc(maps.Keys(lost), func(a, b *object) int {
+	bindings = release.Describe(slices.SortedFunc(slices.Values(lost), func(a, b *object) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Place.Line, b.Place.Line))
 	}))
 	c.lost[[2]*rights{had, has}] = bindings

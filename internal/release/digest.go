@@ -3,8 +3,8 @@ package release
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,11 +23,8 @@ func (r *Release) JobDigests() func(job *Object) string {
 		}
 		return content
 	})
-	var count uint64
-	numberOf := Memo(func(*Object) uint64 { count++; return count })
 	// The spec comes first in the hash, so only Jobs with the same spec can share the work on a large ConfigMap.
-	type jobInputs struct{ spec, configs string }
-	digests := map[jobInputs]string{}
+	digests := map[string]string{} // by the spec, and which objects it uses
 	return func(job *Object) string {
 		spec := tree.Clone(tree.Get(job.steady(), "spec"))
 		// Charts put their version into every pod's labels.
@@ -35,17 +32,16 @@ func (r *Release) JobDigests() func(job *Object) string {
 			tree.Delete(tree.Get(spec, "template", "metadata", "labels"), label)
 		}
 		parts := [][]byte{tree.Canonical(nil, spec)}
-		inputs := jobInputs{spec: string(parts[0])}
-		var configs []byte
+		key := slices.Clone(parts[0])
 		for _, ref := range job.refs {
 			if used := r.Resolve(ref.Target, job.Events); used != nil && used.IsConfig() {
-				parts, configs = append(parts, contentOf(used)), binary.AppendUvarint(configs, numberOf(used))
+				parts, key = append(parts, contentOf(used)), fmt.Appendf(key, " %p", used)
 			}
 		}
-		if inputs.configs = string(configs); digests[inputs] == "" {
-			digests[inputs] = Hash(parts...)
+		if digests[string(key)] == "" {
+			digests[string(key)] = Hash(parts...)
 		}
-		return digests[inputs]
+		return digests[string(key)]
 	}
 }
 

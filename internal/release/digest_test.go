@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/rehook/rehook/internal/analysis/drift"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/stream"
 )
 
 func TestJobsShareADigestOnlyWithTheSameSpecAndConfig(t *testing.T) {
@@ -17,11 +17,7 @@ func TestJobsShareADigestOnlyWithTheSameSpecAndConfig(t *testing.T) {
 				"spec: {template: {spec: {containers: [{name: main, image: %s, envFrom: [{configMapRef: {name: settings}}]}]}}}}\n", i, namespace, image)
 		}
 	}
-	s, err := stream.Read(stream.ParseAll, stream.Input{Name: "jobs", Data: text})
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := release.Load(s, "a")
+	r, err := drift.Load(text, "a")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,6 +31,7 @@ func (r resolver) node(n *tree.Node, depth int) (*tree.Node, error) {
 		return r.alias(n, depth)
 	}
 	if n.Anchor != "" {
+		// A defer here would slow every node, anchored or not.
 		n.Anchor, r.open[n] = "", true
 		resolved, err := r.node(n, depth)
 		delete(r.open, n)
