@@ -23,7 +23,7 @@ builds:
     flags: [-trimpath]
     # The linker drops debug information, so not making it saves time.
     gcflags: [all=-dwarf=false]
-    ldflags: ["-s -w -X github.com/rehook/rehook/internal/build.stamped=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/rehook/rehook/internal/host.stamped=v{{ .Version }}"]
     # The commit's time lets the same source give the same checksums.
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build

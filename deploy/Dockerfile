@@ -12,7 +12,7 @@ ARG TARGETARCH
 ARG VERSION
 # The flags of .goreleaser.yaml, so that both use one build cache.
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -gcflags=all=-dwarf=false \
-    -ldflags="-s -w -X github.com/rehook/rehook/internal/build.stamped=$VERSION" -o /out/ ./cmd/...
+    -ldflags="-s -w -X github.com/rehook/rehook/internal/host.stamped=$VERSION" -o /out/ ./cmd/...
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

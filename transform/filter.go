@@ -2,10 +2,10 @@ package transform
 
 import (
 	"sigs.k8s.io/kustomize/kyaml/kio"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Filter transforms the nodes of a kyaml pipeline as one release. It returns
@@ -22,14 +22,14 @@ type Filter struct {
 var _ kio.Filter = Filter{}
 
 // Filter implements [kio.Filter].
-func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
-	var roots []*yaml.Node
+func (f Filter) Filter(nodes []*kyaml.RNode) ([]*kyaml.RNode, error) {
+	var roots []*kyaml.Node
 	for _, node := range nodes {
 		if !node.IsNil() {
 			roots = append(roots, node.YNode())
 		}
 	}
-	s, err := stream.FromNodes("items", roots)
+	s, err := yaml.FromNodes("items", roots)
 	if err != nil {
 		return nil, err
 	}
@@ -43,9 +43,9 @@ func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 		return nil, err
 	}
 	manifests := result.Manifests()
-	out := make([]*yaml.RNode, len(manifests))
+	out := make([]*kyaml.RNode, len(manifests))
 	for i, m := range manifests {
-		out[i] = yaml.NewRNode(m.Get())
+		out[i] = kyaml.NewRNode(m.Get())
 	}
 	return out, nil
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Input is the content of one file: YAML or JSON, in UTF-8 or UTF-16.
@@ -35,9 +35,9 @@ func Run(options Options, inputs ...Input) (Result, error) {
 // RunInPieces is [Run] without the copy that joins the manifests. They are
 // slices to write one after the other, and most share the inputs' memory.
 func RunInPieces(options Options, inputs ...Input) (manifests [][]byte, findings []Finding, err error) {
-	files := make([]stream.Input, len(inputs))
+	files := make([]yaml.Input, len(inputs))
 	for i, input := range inputs {
-		files[i] = stream.Input(input)
+		files[i] = yaml.Input(input)
 	}
 	result, err := pipeline.Run(options, files...)
 	if err == nil {

@@ -4,7 +4,6 @@ import (
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/registry"
 )
 
 type (
@@ -25,7 +24,7 @@ type (
 	// Severity ranks findings.
 	Severity = finding.Severity
 	// Rule describes one rule.
-	Rule = registry.Description
+	Rule = pipeline.Description
 )
 
 // The engines.
@@ -48,4 +47,4 @@ const (
 var ErrFindings = pipeline.ErrFindings
 
 // Rules describes all rules.
-func Rules() []Rule { return registry.Describe() }
+func Rules() []Rule { return pipeline.Describe() }

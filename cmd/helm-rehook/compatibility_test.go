@@ -16,8 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/rehook/rehook/internal/yaml/stream"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 var programs = flag.String("programs", "", "run TestCompatibility with the rehook and helm-rehook of this folder, to see that it is true of a release")
@@ -126,15 +125,15 @@ var storedPaths = [][]string{
 }
 
 func storedFields(ts *testscript.TestScript, file string) map[string]string {
-	s, err := stream.Read(stream.ParseAll, stream.Input{Name: file, Data: []byte(ts.ReadFile(file))})
+	s, err := yaml.Read(yaml.ParseAll, yaml.Input{Name: file, Data: []byte(ts.ReadFile(file))})
 	ts.Check(err)
 	fields := map[string]string{}
 	for _, m := range s.Manifests() {
-		object := tree.Text(m.Get("kind")) + " " + tree.Text(m.Get("metadata", "namespace")) + "/" + tree.Text(m.Get("metadata", "name"))
+		object := yaml.Text(m.Get("kind")) + " " + yaml.Text(m.Get("metadata", "namespace")) + "/" + yaml.Text(m.Get("metadata", "name"))
 		fields[object] = "present"
 		for _, path := range storedPaths {
 			if value := m.Get(path...); value != nil {
-				fields[object+" "+strings.Join(path, ".")] = string(tree.Canonical(nil, value))
+				fields[object+" "+strings.Join(path, ".")] = string(yaml.Canonical(nil, value))
 			}
 		}
 	}

@@ -6,9 +6,8 @@ import (
 	_ "time/tzdata" // for templates that call dateInZone: the image has no time zones
 
 	"github.com/rehook/rehook/internal/cli"
-	"github.com/rehook/rehook/internal/cli/scancmd"
 	"github.com/rehook/rehook/internal/host/cmp"
-	"github.com/rehook/rehook/internal/source/chart"
+	"github.com/rehook/rehook/internal/render/sdk"
 )
 
-func main() { os.Exit(cli.Main("helm-rehook", chart.Charts{}, cmp.Command(), scancmd.Command())) }
+func main() { os.Exit(cli.Main("helm-rehook", sdk.Charts{}, cmp.Command(), scanCommand())) }

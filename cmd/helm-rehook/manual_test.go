@@ -15,10 +15,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rehook/rehook/internal/config"
 	"github.com/rehook/rehook/internal/manual"
-	"github.com/rehook/rehook/internal/source"
-	"github.com/rehook/rehook/internal/source/chart"
+	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/render/sdk"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
 // TestManual follows each page from top to bottom. The comment above a block says what to do with it:
@@ -72,7 +72,7 @@ func TestManualNamesEachOption(t *testing.T) {
 	for _, page := range pages {
 		prose += page.Prose
 	}
-	for _, option := range slices.Concat(config.Options, config.OutputOptions, config.FolderOptions) {
+	for _, option := range slices.Concat(pipeline.ConfigOptions, pipeline.OutputOptions, pipeline.FolderOptions) {
 		for _, name := range []string{"`--" + option.Flag, "`" + option.Key + "`"} {
 			if !strings.Contains(prose, name) {
 				t.Errorf("no page names %s", strings.Trim(name, "`"))
@@ -211,10 +211,10 @@ func findChanges(diff manual.Block, text string) error {
 
 // helmSDK is helm template NAME CHART, with nothing of rehook's behind it.
 func helmSDK() {
-	renderer := chart.Charts{}.AddFlags(pflag.CommandLine)
+	renderer := sdk.Charts{}.AddFlags(pflag.CommandLine)
 	namespace := pflag.StringP("namespace", "n", "default", "")
 	pflag.Parse()
-	rendered, err := renderer.Render(context.Background(), source.Request{Name: pflag.Arg(1), Chart: pflag.Arg(2), Namespace: *namespace})
+	rendered, err := renderer.Render(context.Background(), volatile.Request{Name: pflag.Arg(1), Chart: pflag.Arg(2), Namespace: *namespace})
 	if err != nil || pflag.Arg(0) != "template" {
 		fmt.Fprintln(os.Stderr, "helm", pflag.Args(), "needs the real Helm, or failed:", err)
 		os.Exit(3)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/rehook/rehook/internal/analysis/drift"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 func renderGenerated(t *testing.T, args ...string) (manifests []byte, findings string) {
@@ -55,19 +55,19 @@ func TestARenderWithNothingChangedIsThePreviousOutput(t *testing.T) {
 // valuesOf returns each scalar, decoded, by its object's name and its last key.
 func valuesOf(t *testing.T, manifests []byte) map[string]string {
 	t.Helper()
-	r, err := drift.Load(manifests, "shop")
+	r, err := volatile.Load(manifests, "shop")
 	if err != nil {
 		t.Fatal(err)
 	}
 	values := map[string]string{}
 	for _, o := range r.Objects() {
-		tree.Walk(o.Get(), func(n *tree.Node) {
-			for key, value := range tree.Fields(n) {
+		yaml.Walk(o.Get(), func(n *yaml.Node) {
+			for key, value := range yaml.Fields(n) {
 				if key == "value" {
-					key = tree.Text(n, "name")
+					key = yaml.Text(n, "name")
 				}
-				if tree.IsScalar(value) && key != "name" && !strings.Contains(key, "rehook/") && !strings.Contains(key, "argoproj.io/") {
-					values[o.Name+" "+key] = drift.Decoded(value.Value)
+				if yaml.IsScalar(value) && key != "name" && !strings.Contains(key, "rehook/") && !strings.Contains(key, "argoproj.io/") {
+					values[o.Name+" "+key] = volatile.Decoded(value.Value)
 				}
 			}
 		})

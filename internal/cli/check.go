@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehook/rehook/internal/check"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/inspect/check"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/source"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
-func checkCommand(charts source.Charts) *cobra.Command {
+func checkCommand(charts volatile.Charts) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [flags] [FILE|DIR|-]...",
 		Short: "Say what goes wrong without rehook, what remains with it, and what to do",

@@ -11,15 +11,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/rehook/rehook/internal/inspect/explain"
-	"github.com/rehook/rehook/internal/output/report"
+	"github.com/rehook/rehook/internal/explain"
+	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/source"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
 const defaultWidth = 100
 
-func explainCommand(charts source.Charts) *cobra.Command {
+func explainCommand(charts volatile.Charts) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [flags] [FILE|DIR|-]...",
 		Short: "Show install, upgrade and deletion under Helm, the engine alone, and with rehook",
@@ -47,12 +47,12 @@ func explainCommand(charts source.Charts) *cobra.Command {
 				err = source.named(err)
 			case format.value == "markdown":
 				if len(sources) > 1 {
-					fmt.Fprintf(out, "\n## %s\n\n", report.Markdown(source.Name))
+					fmt.Fprintf(out, "\n## %s\n\n", output.Markdown(source.Name))
 				}
 				err = explanation.Markdown(out)
 			default:
 				if len(sources) > 1 {
-					fmt.Fprintf(out, "\n== %s\n\n", report.Printable(source.Name))
+					fmt.Fprintf(out, "\n== %s\n\n", output.Printable(source.Name))
 				}
 				err = explanation.Text(out, terminalOf(out, color.value))
 			}

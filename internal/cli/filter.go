@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/host/krm"
+	"github.com/rehook/rehook/internal/host"
+	"github.com/rehook/rehook/internal/pipeline"
 )
 
 func filterCommand(name string) *cobra.Command {
@@ -22,7 +22,7 @@ func filterCommand(name string) *cobra.Command {
 			"  rehook --event pre-delete shop.yaml | kubectl apply -n shop -f -",
 		Args: cobra.ArbitraryArgs,
 	}
-	flags := addOptionFlags(cmd, config.Options, config.OutputOptions, config.FolderOptions)
+	flags := addOptionFlags(cmd, pipeline.ConfigOptions, pipeline.OutputOptions, pipeline.FolderOptions)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, err := flags.config()
 		if err != nil {
@@ -33,7 +33,7 @@ func filterCommand(name string) *cobra.Command {
 			return err
 		}
 		if len(inputs) == 1 && inputs[0].Name == stdinName {
-			if list, err := krm.Recognise(inputs[0]); err != nil {
+			if list, err := host.RecogniseResourceList(inputs[0]); err != nil {
 				return err
 			} else if list != nil {
 				return runFunction(cmd, flags, list)
@@ -45,7 +45,7 @@ func filterCommand(name string) *cobra.Command {
 }
 
 // runFunction answers as a KRM function. Flags win over the functionConfig, as over a file.
-func runFunction(cmd *cobra.Command, flags *optionFlags, list *krm.ResourceList) error {
+func runFunction(cmd *cobra.Command, flags *optionFlags, list *host.ResourceList) error {
 	for _, name := range []string{"config", "output", "output-dir", "patches"} {
 		if cmd.Flags().Changed(name) {
 			return fmt.Errorf("--%s does not go with a ResourceList: a function reads its functionConfig and answers on stdout", name)
@@ -55,7 +55,7 @@ func runFunction(cmd *cobra.Command, flags *optionFlags, list *krm.ResourceList)
 	if err != nil {
 		return err
 	}
-	c, err := flags.over(config.Config{Options: options})
+	c, err := flags.over(pipeline.Config{Options: options})
 	if err != nil {
 		return err
 	}

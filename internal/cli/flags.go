@@ -6,8 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/registry"
+	"github.com/rehook/rehook/internal/pipeline"
 )
 
 // optionFlags are rehook's options on one command. They are noted as they are
@@ -15,10 +14,10 @@ import (
 type optionFlags struct {
 	flags *pflag.FlagSet
 	file  string
-	given []func(*config.Config) error
+	given []func(*pipeline.Config) error
 }
 
-func addOptionFlags(cmd *cobra.Command, groups ...[]config.Option) *optionFlags {
+func addOptionFlags(cmd *cobra.Command, groups ...[]pipeline.Option) *optionFlags {
 	flags := &optionFlags{flags: cmd.Flags()}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&flags.file, "config", "", "read options and overrides from this `FILE`")
@@ -30,7 +29,7 @@ func addOptionFlags(cmd *cobra.Command, groups ...[]config.Option) *optionFlags 
 			}
 			choices := option.Choices
 			if option.Value == "RULE" {
-				choices = registry.IDs()
+				choices = pipeline.RuleIDs()
 			}
 			if choices != nil {
 				// It fails only for a flag that does not exist.
@@ -42,7 +41,7 @@ func addOptionFlags(cmd *cobra.Command, groups ...[]config.Option) *optionFlags 
 }
 
 // config returns the config file's options with the flags over them.
-func (f *optionFlags) config() (config.Config, error) {
+func (f *optionFlags) config() (pipeline.Config, error) {
 	c, err := f.readFile()
 	if err != nil {
 		return c, err
@@ -51,7 +50,7 @@ func (f *optionFlags) config() (config.Config, error) {
 }
 
 // hostConfig is config for a host, where only flags say where the output goes.
-func (f *optionFlags) hostConfig() (config.Config, error) {
+func (f *optionFlags) hostConfig() (pipeline.Config, error) {
 	c, err := f.readFile()
 	if err != nil {
 		return c, err
@@ -59,23 +58,23 @@ func (f *optionFlags) hostConfig() (config.Config, error) {
 	c.Output, c.OutputDir = "", ""
 	// The other folder keys only describe what --output-dir asks for.
 	if !f.flags.Changed("output-dir") {
-		c.Folders = config.Folders{}
+		c.Folders = pipeline.Folders{}
 	}
 	return f.over(c)
 }
 
-func (f *optionFlags) readFile() (config.Config, error) {
+func (f *optionFlags) readFile() (pipeline.Config, error) {
 	if f.file == "" {
-		return config.Config{}, nil
+		return pipeline.Config{}, nil
 	}
 	data, err := os.ReadFile(f.file)
 	if err != nil {
-		return config.Config{}, err
+		return pipeline.Config{}, err
 	}
-	return config.Parse(f.file, data)
+	return pipeline.ParseConfig(f.file, data)
 }
 
-func (f *optionFlags) over(c config.Config) (config.Config, error) {
+func (f *optionFlags) over(c pipeline.Config) (pipeline.Config, error) {
 	for _, set := range f.given {
 		if err := set(&c); err != nil {
 			return c, err
@@ -85,14 +84,14 @@ func (f *optionFlags) over(c config.Config) (config.Config, error) {
 }
 
 type optionValue struct {
-	option config.Option
+	option pipeline.Option
 	flags  *optionFlags
 }
 
 func (v optionValue) Set(value string) error {
-	set := func(c *config.Config) error { return v.option.Set(c, value) }
+	set := func(c *pipeline.Config) error { return v.option.Set(c, value) }
 	v.flags.given = append(v.flags.given, set)
-	return set(&config.Config{})
+	return set(&pipeline.Config{})
 }
 
 func (v optionValue) String() string { return "" }

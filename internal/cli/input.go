@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/source/files"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/render"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
-const stdinName = files.StdinName
+const stdinName = render.StdinName
 
 // readInputs reads what the arguments name, or stdin if there are none.
-func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]stream.Input, error) {
+func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]yaml.Input, error) {
 	if len(args) == 0 {
 		if isTerminal(cmd.InOrStdin()) {
 			return nil, errors.New("no input: name a file or pipe manifests in; see " + cmd.CommandPath() + " --help")
@@ -22,7 +22,7 @@ func readInputs(cmd *cobra.Command, args []string, skip ...string) ([]stream.Inp
 		args = []string{"-"}
 	}
 	tuneCollector()
-	return files.Read(cmd.InOrStdin(), args, skip...)
+	return render.ReadFiles(cmd.InOrStdin(), args, skip...)
 }
 
 func isTerminal(in io.Reader) bool {

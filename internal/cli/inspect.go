@@ -10,26 +10,24 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/analysis/drift"
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/inspect/check"
+	"github.com/rehook/rehook/internal/check"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/source"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
 // inspectCommands are the commands that read manifests and print a report.
-func inspectCommands(charts source.Charts) []*cobra.Command {
+func inspectCommands(charts volatile.Charts) []*cobra.Command {
 	return []*cobra.Command{checkCommand(charts), explainCommand(charts)}
 }
 
 // inspection is what check and explain share: rehook's options, and a chart in place of manifests.
 type inspection struct {
 	*optionFlags
-	renderer source.Renderer
+	renderer volatile.Renderer
 }
 
-func addInspection(cmd *cobra.Command, charts source.Charts) inspection {
-	i := inspection{optionFlags: addOptionFlags(cmd, slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool {
+func addInspection(cmd *cobra.Command, charts volatile.Charts) inspection {
+	i := inspection{optionFlags: addOptionFlags(cmd, slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool {
 		// NAME says the second, and Helm's flag of that name is a switch.
 		return option.Key == "event" || option.Key == "releaseName" && charts != nil
 	}))}
@@ -41,7 +39,7 @@ func addInspection(cmd *cobra.Command, charts source.Charts) inspection {
 }
 
 // read returns the config, and the chart if the arguments name one.
-func (i inspection) read(cmd *cobra.Command, args []string) (config.Config, *check.Source, error) {
+func (i inspection) read(cmd *cobra.Command, args []string) (pipeline.Config, *check.Source, error) {
 	c, err := i.config()
 	if c.Event = ""; err != nil {
 		return c, nil, err
@@ -52,14 +50,14 @@ func (i inspection) read(cmd *cobra.Command, args []string) (config.Config, *che
 		}
 		return c, nil, nil
 	}
-	request := source.Request{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
+	request := volatile.Request{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
 	if len(args) == 2 {
 		request.Name = args[0]
 	}
 	if c.ReleaseName == "" {
 		c.ReleaseName = request.Name
 	}
-	probed, err := drift.Probe(cmd.Context(), i.renderer, request)
+	probed, err := volatile.Probe(cmd.Context(), i.renderer, request)
 	c.Options = pipeline.WithChanges(c.Options, probed.Changes)
 	return c, &check.Source{Name: request.Name, Reference: request.Chart, Chart: &probed}, err
 }

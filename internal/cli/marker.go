@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/engine/argocd/helper"
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 func markerCommand() *cobra.Command {
@@ -21,7 +20,7 @@ func markerCommand() *cobra.Command {
 		Example: "  rehook marker -n shop --release-name shop | kubectl apply -f -\n" +
 			"  helm template shop ./chart -n shop | rehook marker -n shop | kubectl apply -f -",
 	}
-	flags := addOptionFlags(cmd, slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool {
+	flags := addOptionFlags(cmd, slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool {
 		return !slices.Contains([]string{"namespace", "releaseName", "helperLabels", "helperAnnotations"}, option.Key)
 	}))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -29,7 +28,7 @@ func markerCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var files []stream.Input
+		var files []yaml.Input
 		if c.ReleaseName == "" {
 			if files, err = readInputs(cmd, args, flags.file); err != nil {
 				return err
@@ -39,7 +38,7 @@ func markerCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text, err := helper.MarkerToApply(c.ReleaseName, c.Namespace, custom, files)
+		text, err := argocd.MarkerToApply(c.ReleaseName, c.Namespace, custom, files)
 		if err != nil {
 			return err
 		}

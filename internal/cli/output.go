@@ -9,20 +9,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/config"
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/output/atomicfile"
+	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/output/fluxdir"
-	"github.com/rehook/rehook/internal/output/objectdir"
-	"github.com/rehook/rehook/internal/output/report"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // transformAndWrite is the main job: findings on stderr, and manifests where the config says.
-func transformAndWrite(cmd *cobra.Command, c config.Config, inputs []stream.Input) error {
+func transformAndWrite(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input) error {
 	if c.Patches {
 		return writePatches(cmd, c, inputs)
 	}
@@ -33,13 +29,13 @@ func transformAndWrite(cmd *cobra.Command, c config.Config, inputs []stream.Inpu
 	return writeManifests(cmd, c, result)
 }
 
-func transformAndReport(cmd *cobra.Command, c config.Config, inputs []stream.Input) (pipeline.Result, error) {
+func transformAndReport(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input) (pipeline.Result, error) {
 	if err := c.ValidateFolders(); err != nil {
 		return pipeline.Result{}, err
 	}
 	if c.OutputDir != "" {
 		// The folders keep the order that this rule would report as lost.
-		c.Disable = append(slices.Clip(c.Disable), ruleid.SingleStream)
+		c.Disable = append(slices.Clip(c.Disable), finding.RuleSingleStream)
 	}
 	result, err := pipeline.Run(c.Options, inputs...)
 	if err != nil && !errors.Is(err, pipeline.ErrFindings) {
@@ -53,8 +49,8 @@ func transformAndReport(cmd *cobra.Command, c config.Config, inputs []stream.Inp
 	return result, errors.Join(printFindings(cmd, c, result.Findings), err)
 }
 
-func fluxCollisions(c config.Config, result pipeline.Result) []finding.Finding {
-	if c.OutputDir == "" || !pipeline.Target(c.Options).Supports.StageFolders || slices.Contains(c.Disable, ruleid.FluxName) {
+func fluxCollisions(c pipeline.Config, result pipeline.Result) []finding.Finding {
+	if c.OutputDir == "" || !pipeline.Target(c.Options).Supports.StageFolders || slices.Contains(c.Disable, finding.RuleFluxName) {
 		return nil
 	}
 	output, err := result.Output(c.Namespace)
@@ -63,19 +59,19 @@ func fluxCollisions(c config.Config, result pipeline.Result) []finding.Finding {
 	}
 	findings := fluxdir.Collisions(c.OutputDir, output, c.FluxOptions())
 	for i := range findings {
-		findings[i].Accepted = slices.Contains(c.Accept, ruleid.FluxName)
+		findings[i].Accepted = slices.Contains(c.Accept, finding.RuleFluxName)
 	}
 	return findings
 }
 
-func printFindings(cmd *cobra.Command, c config.Config, findings []finding.Finding) error {
+func printFindings(cmd *cobra.Command, c pipeline.Config, findings []finding.Finding) error {
 	if c.Quiet {
 		findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Fails(c.Strict) })
 	}
 	if c.Findings == "json" {
-		return report.JSON(cmd.ErrOrStderr(), findings)
+		return output.JSON(cmd.ErrOrStderr(), findings)
 	}
-	if err := report.Text(cmd.ErrOrStderr(), findings, c.Host); err != nil {
+	if err := output.Text(cmd.ErrOrStderr(), findings, c.Host); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Fails(c.Strict) }); i >= 0 {
@@ -85,16 +81,16 @@ func printFindings(cmd *cobra.Command, c config.Config, findings []finding.Findi
 	return nil
 }
 
-func writeManifests(cmd *cobra.Command, c config.Config, result pipeline.Result) error {
+func writeManifests(cmd *cobra.Command, c pipeline.Config, result pipeline.Result) error {
 	if c.OutputDir != "" {
-		output, err := result.Output(c.Namespace)
+		objects, err := result.Output(c.Namespace)
 		if err != nil {
 			return err
 		}
 		if !pipeline.Target(c.Options).Supports.StageFolders {
-			return objectdir.Write(c.OutputDir, output, c.Engine == engine.Plain)
+			return output.WriteObjects(c.OutputDir, objects, c.Engine == engine.Plain)
 		}
-		return fluxdir.Write(c.OutputDir, output, c.FluxOptions())
+		return fluxdir.Write(c.OutputDir, objects, c.FluxOptions())
 	}
 	pieces, err := result.Pieces()
 	if err != nil {
@@ -103,9 +99,9 @@ func writeManifests(cmd *cobra.Command, c config.Config, result pipeline.Result)
 	return writePieces(cmd, c, pieces)
 }
 
-func writePieces(cmd *cobra.Command, c config.Config, pieces [][]byte) error {
+func writePieces(cmd *cobra.Command, c pipeline.Config, pieces [][]byte) error {
 	if c.Output != "" && c.Output != "-" {
-		return atomicfile.Write(c.Output, bytes.Join(pieces, nil))
+		return output.WriteFile(c.Output, bytes.Join(pieces, nil))
 	}
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	for _, piece := range pieces {

@@ -5,18 +5,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/output/patches"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // writePatches is the main job under --patches.
-func writePatches(cmd *cobra.Command, c config.Config, inputs []stream.Input) error {
+func writePatches(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input) error {
 	if err := c.ValidateFolders(); err != nil {
 		return err
 	}
-	result, err := patches.Run(c.Options, inputs...)
+	result, err := pipeline.Patches(c.Options, inputs...)
 	if err != nil && !errors.Is(err, pipeline.ErrFindings) {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehook/rehook/internal/host"
-	"github.com/rehook/rehook/internal/host/postrender"
 )
 
 func postRenderCommand() *cobra.Command {
@@ -28,7 +27,7 @@ func postRenderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return postrender.Run(c.Options, cmd.OutOrStdout(), cmd.ErrOrStderr(), inputs...)
+		return host.PostRender(c.Options, cmd.OutOrStdout(), cmd.ErrOrStderr(), inputs...)
 	}
 	return cmd
 }

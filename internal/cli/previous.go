@@ -5,18 +5,17 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rehook/rehook/internal/analysis/drift"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/source"
-	"github.com/rehook/rehook/internal/source/previous"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/previous"
+	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // renderChart renders a chart, with the values of the previous output if a path is given.
 // The options that it returns know the chart's changing fields.
-func renderChart(ctx context.Context, renderer source.Renderer, request source.Request, options pipeline.Options, path string) (stream.Input, pipeline.Options, error) {
-	probed, err := drift.Probe(ctx, renderer, request)
-	input, options := stream.Input{Name: "chart", Data: probed.Manifests}, pipeline.WithChanges(options, probed.Changes)
+func renderChart(ctx context.Context, renderer volatile.Renderer, request volatile.Request, options pipeline.Options, path string) (yaml.Input, pipeline.Options, error) {
+	probed, err := volatile.Probe(ctx, renderer, request)
+	input, options := yaml.Input{Name: "chart", Data: probed.Manifests}, pipeline.WithChanges(options, probed.Changes)
 	if err != nil || path == "" {
 		return input, options, err
 	}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/inspect/check"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/check"
+	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // argument is one release of check or explain, or the error that reading it gave.
@@ -19,7 +19,7 @@ type argument struct {
 }
 
 // sources returns the config and the releases that the arguments name. One that cannot be read does not stop the others.
-func (i inspection) sources(cmd *cobra.Command, args []string) (config.Config, []argument, error) {
+func (i inspection) sources(cmd *cobra.Command, args []string) (pipeline.Config, []argument, error) {
 	c, chart, err := i.read(cmd, args)
 	if err != nil {
 		return c, nil, err
@@ -38,7 +38,7 @@ func (i inspection) sources(cmd *cobra.Command, args []string) (config.Config, [
 			continue
 		}
 		for _, input := range one.Inputs {
-			all = append(all, argument{Source: check.Source{Name: input.Name, File: input.Name, Inputs: []stream.Input{input}}})
+			all = append(all, argument{Source: check.Source{Name: input.Name, File: input.Name, Inputs: []yaml.Input{input}}})
 		}
 	}
 	return c, all, nil
@@ -53,7 +53,7 @@ func (a argument) named(err error) error {
 }
 
 // holdsSeveralRenders tells a folder of releases from `helm template --output-dir`, which writes a file for each template.
-func holdsSeveralRenders(inputs []stream.Input) bool {
+func holdsSeveralRenders(inputs []yaml.Input) bool {
 	renders := 0
 	for _, input := range inputs {
 		var first []byte

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/host/standin"
-	"github.com/rehook/rehook/internal/output/report"
+	"github.com/rehook/rehook/internal/host"
+	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/source"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
 // Exit codes.
@@ -25,11 +25,11 @@ const (
 
 // Main runs the program of that name with the process's arguments, and returns its exit code.
 // Charts is nil in the program that renders none.
-func Main(name string, charts source.Charts, commands ...*cobra.Command) int {
+func Main(name string, charts volatile.Charts, commands ...*cobra.Command) int {
 	var err error
-	if standin.IsCalledAsHelm(os.Args[0]) {
+	if host.IsCalledAsHelm(os.Args[0]) {
 		tuneCollector()
-		err = standin.Run(os.Args[1:])
+		err = host.StandIn(os.Args[1:])
 	} else {
 		root := newRoot(name, charts)
 		root.AddCommand(commands...)
@@ -39,19 +39,19 @@ func Main(name string, charts source.Charts, commands ...*cobra.Command) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case standin.IsCalledAsHelm(os.Args[0]) && errors.As(err, &helmFailed) && helmFailed.Exited():
+	case host.IsCalledAsHelm(os.Args[0]) && errors.As(err, &helmFailed) && helmFailed.Exited():
 		return helmFailed.ExitCode()
 	case errors.Is(err, pipeline.ErrFindings):
 		return exitFindings
 	default:
 		for line := range strings.SplitSeq(name+": "+err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, report.Printable(line))
+			fmt.Fprintln(os.Stderr, output.Printable(line))
 		}
 		return exitBadInput
 	}
 }
 
-func newRoot(name string, charts source.Charts) *cobra.Command {
+func newRoot(name string, charts volatile.Charts) *cobra.Command {
 	root := filterCommand(name)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -71,7 +71,7 @@ func newRoot(name string, charts source.Charts) *cobra.Command {
 	return root
 }
 
-func restoreNamespace(cmd *cobra.Command, charts source.Charts) error {
+func restoreNamespace(cmd *cobra.Command, charts volatile.Charts) error {
 	if flag := cmd.Flags().Lookup("namespace"); flag != nil && !flag.Changed {
 		if namespace := charts.SwallowedNamespace(); namespace != "" {
 			return cmd.Flags().Set("namespace", namespace)

@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/build"
-	"github.com/rehook/rehook/internal/host/standin"
+	"github.com/rehook/rehook/internal/host"
 )
 
 func standInCommand() *cobra.Command {
@@ -18,9 +17,9 @@ func standInCommand() *cobra.Command {
 		Example: "  rehook stand-in /stand-in",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			installed, err := standin.Install(args[0])
+			installed, err := host.InstallStandIn(args[0])
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is rehook %s\n", installed, build.Version())
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is rehook %s\n", installed, host.Version())
 			}
 			return err
 		},

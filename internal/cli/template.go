@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rehook/rehook/internal/config"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/source"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
-func templateCommand(charts source.Charts) *cobra.Command {
+func templateCommand(charts volatile.Charts) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "template [NAME] CHART [flags]",
 		Short: "Render a chart as helm template does, and transform it",
@@ -29,8 +29,8 @@ func templateCommand(charts source.Charts) *cobra.Command {
 		Args: cobra.RangeArgs(1, 2),
 	}
 	// NAME says it, and Helm's flag of that name is a switch.
-	options := slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool { return option.Key == "releaseName" })
-	flags := addOptionFlags(cmd, options, config.OutputOptions, config.FolderOptions)
+	options := slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool { return option.Key == "releaseName" })
+	flags := addOptionFlags(cmd, options, pipeline.OutputOptions, pipeline.FolderOptions)
 	cmd.Flags().Lookup("namespace").Usage = "the release's namespace (default: as Helm)"
 	renderer := charts.AddFlags(cmd.Flags())
 	showOnly := cmd.Flags().StringArrayP("show-only", "s", nil, "print only what comes from this `TEMPLATE`; the rules still see all (repeatable)")
@@ -45,7 +45,7 @@ func templateCommand(charts source.Charts) *cobra.Command {
 		if err := obeyInstallFlags(cmd.Flags(), &c); err != nil {
 			return err
 		}
-		request := source.Request{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
+		request := volatile.Request{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
 		switch name := cmd.Flags().Lookup("name-template").Value.String(); {
 		case len(args) == 2 && name != "":
 			return errors.New("give the release's name once: as NAME, or as --name-template")
@@ -57,7 +57,7 @@ func templateCommand(charts source.Charts) *cobra.Command {
 		if c.ReleaseName == "" {
 			c.ReleaseName = request.Name
 		}
-		inputs := make([]stream.Input, 1)
+		inputs := make([]yaml.Input, 1)
 		if c.Previous = *previous; c.Previous == "" && cmd.Flags().Changed("previous") {
 			return errors.New("--previous needs the file or folder of the last output")
 		}
@@ -66,7 +66,7 @@ func templateCommand(charts source.Charts) *cobra.Command {
 				return errors.New("--previous does not go with --patches: a HelmRelease runs Helm, which keeps what the chart looks up")
 			}
 			// Its annotation serves only --previous, and would be a patch for each such object.
-			c.Disable = append(slices.Clip(c.Disable), ruleid.KeepValues)
+			c.Disable = append(slices.Clip(c.Disable), finding.RuleKeepValues)
 		}
 		if inputs[0], c.Options, err = renderChart(cmd.Context(), renderer, request, c.Options, c.Previous); err != nil {
 			return err
@@ -116,7 +116,7 @@ func (w waitStrategy) Set(value string) error {
 	return w.Value.Set(value)
 }
 
-func obeyInstallFlags(flags *pflag.FlagSet, c *config.Config) error {
+func obeyInstallFlags(flags *pflag.FlagSet, c *pipeline.Config) error {
 	value := func(name string) string { return flags.Lookup(name).Value.String() }
 	switch {
 	case value("validate") == "true" || !slices.Contains([]string{"", "client", "true"}, value("dry-run")):
@@ -138,7 +138,7 @@ func obeyInstallFlags(flags *pflag.FlagSet, c *config.Config) error {
 }
 
 // writeOnly prints the transformed objects that come from the templates, copies included.
-func writeOnly(cmd *cobra.Command, c config.Config, inputs []stream.Input, templates []string) error {
+func writeOnly(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input, templates []string) error {
 	if c.Output != "" || c.OutputDir != "" || c.Patches {
 		return errors.New("--show-only prints a part of the release, so it writes only to stdout, and only manifests")
 	}
@@ -146,9 +146,9 @@ func writeOnly(cmd *cobra.Command, c config.Config, inputs []stream.Input, templ
 	if err != nil {
 		return err
 	}
-	var shown []*stream.Manifest
+	var shown []*yaml.Manifest
 	for _, pattern := range templates {
-		matching := slices.DeleteFunc(result.Manifests(), func(m *stream.Manifest) bool {
+		matching := slices.DeleteFunc(result.Manifests(), func(m *yaml.Manifest) bool {
 			_, template, _ := strings.Cut(m.Place.Template, "/")
 			matches, _ := path.Match(filepath.ToSlash(pattern), template)
 			return !matches
@@ -158,7 +158,7 @@ func writeOnly(cmd *cobra.Command, c config.Config, inputs []stream.Input, templ
 		}
 		shown = append(shown, matching...)
 	}
-	pieces, err := stream.PiecesOf(shown)
+	pieces, err := yaml.PiecesOf(shown)
 	if err == nil {
 		_, err = cmd.OutOrStdout().Write(bytes.Join(pieces, nil))
 	}

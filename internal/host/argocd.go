@@ -13,7 +13,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // sidecarServer is where the repo server's pod puts a copy of Argo CD for its plugins.
@@ -30,7 +30,7 @@ func InArgoCD(options *pipeline.Options, apiVersions []string) {
 }
 
 // TransformForArgoCD is [Transform], with annotations that show in the cluster that it ran.
-func TransformForArgoCD(options pipeline.Options, stdout, stderr io.Writer, inputs ...stream.Input) error {
+func TransformForArgoCD(options pipeline.Options, stdout, stderr io.Writer, inputs ...yaml.Input) error {
 	result, err := run(options, stderr, inputs)
 	if err != nil {
 		return err

@@ -10,11 +10,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rehook/rehook/internal/config"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/output/report"
+	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Prefix sets rehook's parameters apart from Helm's in an Application.
@@ -29,17 +28,17 @@ const (
 // Options reads a host's parameters: the config, with single options over it.
 // What a config says about where output goes is left out.
 func Options(parameters map[string]string, readFile func(name string) ([]byte, error)) (pipeline.Options, error) {
-	var c config.Config
+	var c pipeline.Config
 	var err error
 	switch inline, file := parameters[ConfigKey], parameters[ConfigFileKey]; {
 	case inline != "" && file != "":
 		err = fmt.Errorf("give %s or %s, not both", ConfigKey, ConfigFileKey)
 	case inline != "":
-		c, err = config.Parse("the parameter "+ConfigKey, []byte(inline))
+		c, err = pipeline.ParseConfig("the parameter "+ConfigKey, []byte(inline))
 	case file != "":
 		var data []byte
 		if data, err = readFile(file); err == nil {
-			c, err = config.Parse(file, data)
+			c, err = pipeline.ParseConfig(file, data)
 		}
 	}
 	if err != nil {
@@ -58,8 +57,8 @@ func Options(parameters map[string]string, readFile func(name string) ([]byte, e
 }
 
 // Offered returns the options that make sense in a host.
-func Offered() []config.Option {
-	return slices.DeleteFunc(slices.Clone(config.Options), func(option config.Option) bool { return option.Key == "event" })
+func Offered() []pipeline.Option {
+	return slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool { return option.Key == "event" })
 }
 
 // Check refuses options that are not valid, or not safe in a host.
@@ -71,7 +70,7 @@ func Check(options pipeline.Options) error {
 }
 
 // Transform is the main job in a host whose stderr nobody sees unless it fails.
-func Transform(options pipeline.Options, stdout, stderr io.Writer, inputs ...stream.Input) error {
+func Transform(options pipeline.Options, stdout, stderr io.Writer, inputs ...yaml.Input) error {
 	result, err := run(options, stderr, inputs)
 	if err != nil {
 		return err
@@ -79,7 +78,7 @@ func Transform(options pipeline.Options, stdout, stderr io.Writer, inputs ...str
 	return write(stdout, result)
 }
 
-func run(options pipeline.Options, stderr io.Writer, inputs []stream.Input) (pipeline.Result, error) {
+func run(options pipeline.Options, stderr io.Writer, inputs []yaml.Input) (pipeline.Result, error) {
 	if err := Check(options); err != nil {
 		return pipeline.Result{}, err
 	}
@@ -99,7 +98,7 @@ func write(stdout io.Writer, result pipeline.Result) error {
 
 // Report prints findings, and how to get past one that fails the run.
 func Report(stderr io.Writer, options pipeline.Options, findings []finding.Finding) {
-	_ = report.Text(stderr, findings, options.Host) // a closed stderr is no reason to fail a sync
+	_ = output.Text(stderr, findings, options.Host) // a closed stderr is no reason to fail a sync
 	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }); i >= 0 {
 		fmt.Fprintln(stderr, options.Host.Reword("Nothing was written. To go on despite this, use `--accept "+findings[i].Rule+"`."))
 	}

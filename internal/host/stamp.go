@@ -3,7 +3,6 @@ package host
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/build"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/release"
 )
@@ -17,7 +16,7 @@ func stamp(r *release.Release, version argocd.Version) {
 		switch reading := argocd.Read(o); {
 		case o.Overrides.LeaveAlone || reading.Skip:
 		case reading.Hook:
-			o.SetAnnotation(release.AnnotationFilteredBy, program+" "+build.Version())
+			o.SetAnnotation(release.AnnotationFilteredBy, program+" "+Version())
 		default:
 			tracked = append(tracked, o)
 		}
@@ -27,7 +26,7 @@ func stamp(r *release.Release, version argocd.Version) {
 	switch {
 	case o == nil:
 	case version.IsSet() && version.Has(argocd.IgnoreDifferencesAnnotation):
-		o.SetAnnotation(release.AnnotationFilteredBy, program+" "+build.Version())
+		o.SetAnnotation(release.AnnotationFilteredBy, program+" "+Version())
 		argocd.IgnoreFields(o, argocd.Pointer("metadata", "annotations", release.AnnotationFilteredBy))
 	default:
 		o.SetAnnotation(release.AnnotationFilteredBy, program)

@@ -41,7 +41,7 @@ type Results struct {
 	WithRelease Result[*object]
 	PreHooks    Result[PreHooks]
 	PostHooks   Result[PostHooks]
-	Schedule    Result[Schedule]
+	Schedule    Result[Placement]
 	Held        Result[Held]
 }
 
@@ -64,8 +64,8 @@ type PostHooks struct {
 	ComesLater    func(*object) bool
 }
 
-// Schedule is the result of the rule waves.
-type Schedule struct {
+// Placement is the result of the rule waves.
+type Placement struct {
 	Places      argocd.Places
 	Markers     argocd.Place     // of the first marker that --exact writes
 	Unskippable map[*object]bool // one-sided, but its claim would never bind without it

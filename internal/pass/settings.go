@@ -3,7 +3,6 @@ package pass
 import (
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/argocd/helper"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -20,7 +19,7 @@ type Settings struct {
 	Overrides   []Override
 	ReleaseName string
 	HelperImage string
-	Helpers     helper.Custom
+	Helpers     argocd.HelperCustom
 	NoHooks     bool
 	Sidecars    string
 	// Standalone is set if only standalone rules run, so that none would write out a new role.

@@ -8,12 +8,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/registry"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 var fuzzedOptions = []Options{
@@ -43,13 +42,13 @@ func FuzzRun(f *testing.F) {
 		}
 	}
 	var all []string
-	for _, rule := range registry.Describe() {
+	for _, rule := range Describe() {
 		all = append(all, rule.ID)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		options := fuzzedOptions[int(choice)%len(fuzzedOptions)]
 		options.Accept, options.AllowEmpty = all, true
-		pieces, _, err := piecesOf(stream.ParseAll, options, []stream.Input{{Name: "in", Data: data}})
+		pieces, _, err := piecesOf(yaml.ParseAll, options, []yaml.Input{{Name: "in", Data: data}})
 		if err != nil {
 			if pieces != nil {
 				t.Fatalf("output despite %v", err)
@@ -57,21 +56,21 @@ func FuzzRun(f *testing.F) {
 			return
 		}
 		first := bytes.Join(pieces, nil)
-		for decoder := yaml.NewDecoder(bytes.NewReader(first)); ; {
-			if err := decoder.Decode(&yaml.Node{}); errors.Is(err, io.EOF) {
+		for decoder := kyaml.NewDecoder(bytes.NewReader(first)); ; {
+			if err := decoder.Decode(&kyaml.Node{}); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
 				t.Fatalf("the output does not parse: %v\n%s", err, first)
 			}
 		}
-		second, _, err := piecesOf(stream.ParseOnDemand, options, []stream.Input{{Name: "output", Data: first}})
+		second, _, err := piecesOf(yaml.ParseOnDemand, options, []yaml.Input{{Name: "output", Data: first}})
 		if err != nil || !bytes.Equal(first, bytes.Join(second, nil)) {
 			t.Fatalf("fed back (error: %v), the output\n%s\nbecomes\n%s", err, first, bytes.Join(second, nil))
 		}
 	})
 }
 
-func piecesOf(mode stream.Mode, options Options, inputs []stream.Input) ([][]byte, []finding.Finding, error) {
+func piecesOf(mode yaml.Mode, options Options, inputs []yaml.Input) ([][]byte, []finding.Finding, error) {
 	result, err := run(mode, options, inputs)
 	if err != nil {
 		return nil, result.Findings, err

@@ -6,10 +6,7 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/predict"
-	"github.com/rehook/rehook/internal/registry"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // Operations returns those that manifests for the options' lifecycle go through.
@@ -51,7 +48,7 @@ func newJudge(r *release.Release, options Options, settings pass.Settings) *judg
 
 // after takes note of the user's wishes once a rule that applies them has run.
 func (j *judge) after(rule string) {
-	if rule != ruleid.Override && rule != ruleid.NoHooks {
+	if rule != finding.RuleOverride && rule != finding.RuleNoHooks {
 		return
 	}
 	for i := range j.wishes {
@@ -83,14 +80,14 @@ func (j *judge) predict(chart, output *release.Release) (*predict.Chart, predict
 	for i := range prediction.Findings {
 		f := &prediction.Findings[i]
 		w := wishes[f.Object]
-		if output != chart && f.Rule == ruleid.State && !j.isOff(f.Rule, w) && !w.overrides.LeaveAlone {
-			f.Rule, f.Remedy = ruleid.RecreatedData, registry.Rule(ruleid.RecreatedData).Remedy
+		if output != chart && f.Rule == finding.RuleState && !j.isOff(f.Rule, w) && !w.overrides.LeaveAlone {
+			f.Rule, f.Remedy = finding.RuleRecreatedData, RuleOf(finding.RuleRecreatedData).Remedy
 		}
 		f.Accepted = slices.Contains(j.options.Accept, f.Rule) || slices.Contains(w.overrides.Accept, f.Rule)
 	}
 	// Turning off a rule that changes nothing can only mean to silence it.
 	prediction.Findings = slices.DeleteFunc(prediction.Findings, func(f finding.Finding) bool {
-		return registry.Rule(f.Rule).Phase == rules.Inspect && j.isOff(f.Rule, wishes[f.Object])
+		return RuleOf(f.Rule).Phase == pass.Inspect && j.isOff(f.Rule, wishes[f.Object])
 	})
 	return played, prediction, wishes, err
 }
@@ -100,7 +97,7 @@ func (j *judge) isOff(rule string, w wish) bool {
 }
 
 // judgeOutput adds to the rules' findings what the engine will do with the output. Only the listed rules' IDs are reported, if any are.
-func (j *judge) judgeOutput(p *pass.Pass, result Result, only []*rules.Rule) (predict.Prediction, error) {
+func (j *judge) judgeOutput(p *pass.Pass, result Result, only []*pass.Rule) (predict.Prediction, error) {
 	chart, err := result.Chart()
 	if err != nil {
 		return predict.Prediction{}, err
@@ -113,7 +110,7 @@ func (j *judge) judgeOutput(p *pass.Pass, result Result, only []*rules.Rule) (pr
 	told := toldBy(p)
 	var untold []finding.Finding
 	for _, f := range prediction.Findings {
-		if (only == nil || slices.Contains(only, registry.Rule(f.Rule))) && !told.explains(f) {
+		if (only == nil || slices.Contains(only, RuleOf(f.Rule))) && !told.explains(f) {
 			untold = append(untold, f)
 		}
 	}
@@ -136,7 +133,7 @@ func (j *judge) judgeOutput(p *pass.Pass, result Result, only []*rules.Rule) (pr
 }
 
 func destroysInstallData(f finding.Finding, w wish) bool {
-	return f.Rule == ruleid.RecreatedData && slices.Contains(f.Effects, finding.Lost) && w.hook.Declared &&
+	return f.Rule == finding.RuleRecreatedData && slices.Contains(f.Effects, finding.Lost) && w.hook.Declared &&
 		((w.hook.Events & release.Sync).Only(release.Install) || w.object.IsCRD())
 }
 

@@ -5,9 +5,8 @@ import (
 
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/registry"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Options configure a run. The zero value targets a current Argo CD. The YAML
@@ -30,13 +29,13 @@ type Options struct {
 	// HelperImage is the kubectl image of the helper Jobs.
 	HelperImage string `yaml:"helperImage"`
 	// HelperLabels and HelperAnnotations are YAML maps, for every helper object and the helpers' pods.
-	HelperLabels      tree.Fragment `yaml:"helperLabels"`
-	HelperAnnotations tree.Fragment `yaml:"helperAnnotations"`
+	HelperLabels      yaml.Fragment `yaml:"helperLabels"`
+	HelperAnnotations yaml.Fragment `yaml:"helperAnnotations"`
 	// HelperResources is YAML with the requests and limits of each helper container.
-	HelperResources tree.Fragment `yaml:"helperResources"`
+	HelperResources yaml.Fragment `yaml:"helperResources"`
 	// HelperPatch and HelperContainerPatch are merge patches in YAML, for each helper Job and each of its containers.
-	HelperPatch          tree.Fragment `yaml:"helperPatch"`
-	HelperContainerPatch tree.Fragment `yaml:"helperContainerPatch"`
+	HelperPatch          yaml.Fragment `yaml:"helperPatch"`
+	HelperContainerPatch yaml.Fragment `yaml:"helperContainerPatch"`
 	// OpenShift leaves the helpers' user ID to the cluster. If nil, a host inside Argo CD goes by the cluster's APIs.
 	OpenShift *bool `yaml:"openshift"`
 	// Sidecars is "native" or "off", to keep a mesh's sidecar from holding a hook Job open.
@@ -84,4 +83,4 @@ func (o Options) Validate() error {
 }
 
 // Target returns the registered engine that the options name. It is zero if they are not valid.
-func Target(o Options) registry.Engine { return registry.Lookup(cmp.Or(o.Engine, engine.ArgoCD)) }
+func Target(o Options) Engine { return EngineOf(cmp.Or(o.Engine, engine.ArgoCD)) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Override steers the objects that it matches.
@@ -60,8 +60,8 @@ type Match struct {
 type selector string
 
 // UnmarshalYAML also takes a map, as in matchLabels.
-func (s *selector) UnmarshalYAML(n *tree.Node) error {
-	if tree.IsScalar(n) {
+func (s *selector) UnmarshalYAML(n *yaml.Node) error {
+	if yaml.IsScalar(n) {
 		*s = selector(n.Value)
 		return nil
 	}

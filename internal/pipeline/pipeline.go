@@ -6,14 +6,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis/drift"
 	"github.com/rehook/rehook/internal/engine/plain"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/predict"
-	"github.com/rehook/rehook/internal/registry"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // ErrFindings is returned, with the findings, when an error has not been accepted, or under [Options.Strict] a warning.
@@ -30,20 +29,20 @@ type Result struct {
 	Judged predict.Prediction
 
 	judge   *judge
-	stream  *stream.Stream
-	ordered []*stream.Manifest // nil unless a rule has chosen an order
+	stream  *yaml.Stream
+	ordered []*yaml.Manifest // nil unless a rule has chosen an order
 }
 
 // Run transforms the inputs as one release. An error other than [ErrFindings] means bad input or bad options.
-func Run(options Options, inputs ...stream.Input) (Result, error) {
-	return run(stream.ParseOnDemand, options, inputs)
+func Run(options Options, inputs ...yaml.Input) (Result, error) {
+	return run(yaml.ParseOnDemand, options, inputs)
 }
 
-func run(mode stream.Mode, options Options, inputs []stream.Input) (Result, error) {
+func run(mode yaml.Mode, options Options, inputs []yaml.Input) (Result, error) {
 	if err := options.Validate(); err != nil {
 		return Result{}, err
 	}
-	s, err := stream.Read(mode, inputs...)
+	s, err := yaml.Read(mode, inputs...)
 	if err != nil {
 		return Result{}, err
 	}
@@ -51,17 +50,17 @@ func run(mode stream.Mode, options Options, inputs []stream.Input) (Result, erro
 }
 
 // Apply changes the stream with the engine's rules, or with only the chosen ones and what they require.
-func Apply(s *stream.Stream, options Options, chosen ...string) (Result, error) {
+func Apply(s *yaml.Stream, options Options, chosen ...string) (Result, error) {
 	settings, err := options.settings()
 	if err != nil {
 		return Result{}, err
 	}
 	list := Target(options).Rules
 	if options.Event != "" {
-		list = registry.EventRules
+		list = EventRules
 	}
 	if len(chosen) > 0 {
-		if list, settings.Standalone, err = registry.Choose(list, chosen); err != nil {
+		if list, settings.Standalone, err = Choose(list, chosen); err != nil {
 			return Result{}, err
 		}
 	}
@@ -71,7 +70,7 @@ func Apply(s *stream.Stream, options Options, chosen ...string) (Result, error) 
 		return Result{}, err
 	}
 	if options.Rerender != nil && slices.ContainsFunc(r.Objects(), func(o *release.Object) bool { return o.IsSecret() && o.Helm().Declared }) {
-		if settings.Changes, err = drift.Sample(r, options.Rerender); err != nil {
+		if settings.Changes, err = volatile.Sample(r, options.Rerender); err != nil {
 			return Result{}, err
 		}
 	}
@@ -95,7 +94,7 @@ func Apply(s *stream.Stream, options Options, chosen ...string) (Result, error) 
 	}
 	result := Result{Namespace: r.Namespace, judge: judge, stream: s}
 	if p.Output != nil {
-		result.ordered = make([]*stream.Manifest, len(p.Output))
+		result.ordered = make([]*yaml.Manifest, len(p.Output))
 		for i, o := range p.Output {
 			result.ordered[i] = o.Manifest
 		}
@@ -126,7 +125,7 @@ func Apply(s *stream.Stream, options Options, chosen ...string) (Result, error) 
 	return result, nil
 }
 
-func load(s *stream.Stream, options Options) (*release.Release, error) {
+func load(s *yaml.Stream, options Options) (*release.Release, error) {
 	r, err := release.Load(s, options.Namespace)
 	if err != nil {
 		return nil, err

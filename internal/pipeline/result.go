@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Manifests returns the output's objects, in order.
-func (r Result) Manifests() []*stream.Manifest {
+func (r Result) Manifests() []*yaml.Manifest {
 	if r.ordered != nil {
 		return slices.Clone(r.ordered)
 	}
@@ -18,7 +18,7 @@ func (r Result) Manifests() []*stream.Manifest {
 // Pieces returns the output's text, as slices to write one after the other.
 func (r Result) Pieces() ([][]byte, error) {
 	if r.ordered != nil {
-		return stream.PiecesOf(r.ordered)
+		return yaml.PiecesOf(r.ordered)
 	}
 	return r.stream.Pieces()
 }
@@ -34,4 +34,4 @@ func (r Result) Chart() (*release.Release, error) {
 }
 
 // Edited returns what has become of each object of the Chart, or nil for one that was dropped.
-func (r Result) Edited() []*stream.Manifest { return r.stream.Edited() }
+func (r Result) Edited() []*yaml.Manifest { return r.stream.Edited() }

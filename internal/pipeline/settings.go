@@ -9,9 +9,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/argocd/helper"
 	"github.com/rehook/rehook/internal/pass"
-	"github.com/rehook/rehook/internal/registry"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -36,7 +34,7 @@ func (o Options) settings() (pass.Settings, error) {
 		option string
 		err    error
 	}{
-		{"engine", oneOf(string(o.Engine), registry.Names()...)},
+		{"engine", oneOf(string(o.Engine), EngineNames()...)},
 		{"argocdVersion", versionErr},
 		{"lifecycle", oneOf(o.Lifecycle, "both", "install", "upgrade")},
 		{"event", oneOf(o.Event, "pre-delete", "post-delete", "pre-rollback", "post-rollback", "test")},
@@ -68,8 +66,8 @@ func (o Options) settings() (pass.Settings, error) {
 }
 
 // Helpers returns what the options add to helpers.
-func Helpers(o Options) (helper.Custom, error) {
-	return helper.Options{
+func Helpers(o Options) (argocd.HelperCustom, error) {
+	return argocd.HelperOptions{
 		Labels: o.HelperLabels, Annotations: o.HelperAnnotations, Resources: o.HelperResources,
 		ContainerPatch: o.HelperContainerPatch, Patch: o.HelperPatch, OpenShift: o.OpenShift != nil && *o.OpenShift,
 	}.Parse()
@@ -78,7 +76,7 @@ func Helpers(o Options) (helper.Custom, error) {
 // checkRules catches a misspelt ID, which would silently steer nothing.
 func checkRules(accept, disable []string) error {
 	for i, id := range slices.Concat(accept, disable) {
-		switch rule := registry.Rule(id); {
+		switch rule := RuleOf(id); {
 		case rule == nil:
 			return fmt.Errorf("there is no rule %q; `rehook rules` lists them", id)
 		case i >= len(accept) && rule.Required:

@@ -14,21 +14,19 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rehook/rehook/internal/property"
-	"github.com/rehook/rehook/internal/registry"
-	"github.com/rehook/rehook/internal/yaml/stream"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 	"github.com/rehook/rehook/internal/yaml/yamltest"
 )
 
 // modesDiffer runs with and without the short cut. The input must be valid.
 func modesDiffer(options Options, text []byte) string {
-	for _, rule := range registry.Describe() {
+	for _, rule := range Describe() {
 		options.Accept = append(options.Accept, rule.ID)
 	}
-	inputs := []stream.Input{{Name: "in", Data: text}}
-	full, fullFindings, fullErr := piecesOf(stream.ParseAll, options, inputs)
-	short, shortFindings, shortErr := piecesOf(stream.ParseOnDemand, options, inputs)
-	if _, err := stream.Read(stream.ParseAll, inputs[0]); err != nil {
+	inputs := []yaml.Input{{Name: "in", Data: text}}
+	full, fullFindings, fullErr := piecesOf(yaml.ParseAll, options, inputs)
+	short, shortFindings, shortErr := piecesOf(yaml.ParseOnDemand, options, inputs)
+	if _, err := yaml.Read(yaml.ParseAll, inputs[0]); err != nil {
 		return err.Error()
 	}
 	return cmp.Diff(fmt.Sprint(fullErr), fmt.Sprint(shortErr)) +
@@ -40,19 +38,19 @@ func TestShortCutAgreesWithFullParse(t *testing.T) {
 	// Only large documents are skimmed.
 	padding := strings.Repeat("x", 5<<10)
 	property.Check(t, 200, func(t *rapid.T) {
-		s, err := stream.Read(stream.ParseAll, stream.Input{Data: cases[rapid.IntRange(0, len(cases)-1).Draw(t, "case")]})
+		s, err := yaml.Read(yaml.ParseAll, yaml.Input{Data: cases[rapid.IntRange(0, len(cases)-1).Draw(t, "case")]})
 		if err != nil {
 			t.Fatal(err)
 		}
 		var text string
 		for _, m := range s.Manifests() {
 			root := m.Edit()
-			tree.Set(root, "padding", tree.String(padding))
-			tree.Set(root, "extra", yamltest.Value(t, 2))
+			yaml.Set(root, "padding", yaml.String(padding))
+			yaml.Set(root, "extra", yamltest.Value(t, 2))
 			// Written over two lines, this imitates a top-level key.
-			tree.Set(root, "decoy", tree.String(rapid.SampledFrom([]string{"a kind:", "a metadata:", "a status:"}).Draw(t, "decoy")))
+			yaml.Set(root, "decoy", yaml.String(rapid.SampledFrom([]string{"a kind:", "a metadata:", "a status:"}).Draw(t, "decoy")))
 			if rapid.Bool().Draw(t, "shares metadata") {
-				tree.Set(root, "shared", tree.Clone(tree.Get(root, "metadata")))
+				yaml.Set(root, "shared", yaml.Clone(yaml.Get(root, "metadata")))
 			}
 			text += "---\n" + yamltest.Write(t, root)
 		}

@@ -6,7 +6,6 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // told holds the rules' findings by object and effect. Where a rule has said why an object comes to some harm, the judge does not say it again.
@@ -23,7 +22,7 @@ type mention struct {
 }
 
 // outcomes are the rules under which the judge says what happens without knowing why.
-var outcomes = []string{ruleid.Override, ruleid.MissingNeed, ruleid.Lifecycle, ruleid.LeftBehind, ruleid.HookOrder, ruleid.Stages}
+var outcomes = []string{finding.RuleOverride, finding.RuleMissingNeed, finding.RuleLifecycle, finding.RuleLeftBehind, finding.RuleHookOrder, finding.RuleStages}
 
 func toldBy(p *pass.Pass) told {
 	index := told{}
@@ -56,7 +55,7 @@ func (t told) explains(judged finding.Finding) bool {
 
 func (m mention) standsFor(judged finding.Finding) bool {
 	switch {
-	case judged.Severity == finding.Note, judged.Rule == ruleid.Override:
+	case judged.Severity == finding.Note, judged.Rule == finding.RuleOverride:
 		// Only the rule that left an object out knows whether the user asked for that.
 		return true
 	case m.Rule != judged.Rule && (m.Severity == finding.Note || !slices.Contains(outcomes, judged.Rule)):

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // A hook that vanishes sooner than these seconds surely, or possibly, goes before Argo CD has seen it finish.
@@ -88,7 +87,7 @@ func (argoCDSimulator) play(c *cluster) error {
 func (a *argoCD) isShadowed(o *object) bool { return o.Name != "" && a.last[o.Key] != o }
 
 func (a *argoCD) shadowed(o *object) finding.Finding {
-	f := harm(ruleid.SharedIdentity, "", "Another object has its kind and name, and Argo CD keeps only the later one.", "Give each a name of its own.")
+	f := harm(finding.RuleSharedIdentity, "", "Another object has its kind and name, and Argo CD keeps only the later one.", "Give each a name of its own.")
 	f.Related = []finding.Object{a.original(a.last[o.Key]).Describe()}
 	return f
 }
@@ -120,10 +119,10 @@ func (a *argoCD) shortTTL(o *object, outcome string) (finding.Finding, bool) {
 	if !set || ttl >= riskyTTL {
 		return finding.Finding{}, false
 	}
-	f := harm(ruleid.TTL, finding.Stuck, fmt.Sprintf("Its TTL of %d seconds removes it before Argo CD sees it finish, so %s.", ttl, outcome),
+	f := harm(finding.RuleTTL, finding.Stuck, fmt.Sprintf("Its TTL of %d seconds removes it before Argo CD sees it finish, so %s.", ttl, outcome),
 		"Remove the TTL, and let a delete policy clean up.")
 	if o.IsWorkflow() {
-		f.Rule = ruleid.WorkflowTTL
+		f.Rule = finding.RuleWorkflowTTL
 	}
 	if ttl >= fatalTTL {
 		f.Severity, f.Message = finding.Warning, fmt.Sprintf("Its TTL of %d seconds may remove it before Argo CD sees it finish. Then %s.", ttl, outcome)
@@ -132,7 +131,7 @@ func (a *argoCD) shortTTL(o *object, outcome string) (finding.Finding, bool) {
 }
 
 func (a *argoCD) checkPastedFields(o *object) {
-	switch fields := analysis.PastedFields(o); {
+	switch fields := hints.PastedFields(o); {
 	case len(fields) == 0, a.operation == Delete && slices.Equal(fields, []string{"uid"}):
 	case a.operation == Delete || slices.Contains(fields, "selector"):
 		a.report(o, pastedFields(fields, ""))
@@ -152,7 +151,7 @@ func (a *argoCD) checkNullMetadata() {
 		if keys := o.NullKeys(field); len(keys) > 0 && !o.IsCRD() {
 			message := fmt.Sprintf("Its %s %q has no value, so Argo CD cannot load the application.", word, keys[0])
 			a.reportAt([]Operation{Install, Upgrade}, o, showsAs("failed to set app instance tracking info",
-				harm(ruleid.NullMetadata, finding.Stuck, message, "Give it a value, or an empty one in quotes.")))
+				harm(finding.RuleNullMetadata, finding.Stuck, message, "Give it a value, or an empty one in quotes.")))
 		}
 	}
 }

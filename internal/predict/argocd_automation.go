@@ -7,8 +7,7 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // checkAutomation looks for hooks that no sync is started for. Argo CD compares only tracked objects with git.
@@ -21,20 +20,20 @@ func (a *argoCD) checkAutomation() {
 	images := map[string]bool{}
 	for _, o := range tracked {
 		for _, container := range o.Containers() {
-			images[tree.Text(container, "image")] = true
+			images[yaml.Text(container, "image")] = true
 		}
 	}
-	hasOwnImage := func(container *tree.Node) bool { return !images[tree.Text(container, "image")] }
+	hasOwnImage := func(container *yaml.Node) bool { return !images[yaml.Text(container, "image")] }
 	for _, o := range a.objects {
 		reading, helm := a.readings[o], a.original(o).Hook
 		switch {
 		case !reading.Hook || !reading.Phases.Has(release.Pre|release.Apply|release.Post) || o.IsRBAC():
 		case len(tracked) == 0:
-			f := harm(ruleid.HooksOnly, finding.Skipped, "The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync. It does not run.",
+			f := harm(finding.RuleHooksOnly, finding.Skipped, "The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync. It does not run.",
 				"Sync by hand, or add an ordinary object that changes with the hooks.")
 			a.reportAt(syncs, o, onlyWith(finding.Automated, a.withExact(f, "Use `--exact`, or give a Job the override `run: on-change`.")))
 		case o.IsRunnable() && (!helm.Declared || helm.Events.Has(release.Upgrade)) && slices.ContainsFunc(o.Containers(), hasOwnImage):
-			f := note(ruleid.HookChange, "", "A commit that changes only this hook, such as its image, starts no automated sync.", "Sync by hand after such a commit, or use `--exact`.")
+			f := note(finding.RuleHookChange, "", "A commit that changes only this hook, such as its image, starts no automated sync.", "Sync by hand after such a commit, or use `--exact`.")
 			a.reportAt([]Operation{Upgrade}, o, onlyWith(finding.Automated, f))
 		}
 	}
@@ -52,7 +51,7 @@ func (a *argoCD) checkAuthorsWaves() {
 		original := a.original(o)
 		if o.IsRunnable() && original.Hook.Events.Has(release.Post) && (argocd.HookOf(original).Phases & a.readings[o].Phases).Has(release.Apply) &&
 			a.mainWave <= argocd.Wave(o) && argocd.Wave(o) < last {
-			a.reportAt(syncs, o, difference(ruleid.AuthorPhase, finding.Timing, "Its sync-wave comes before some ordinary objects, but Helm runs it after all of them.", a.authorsPhaseRemedy()))
+			a.reportAt(syncs, o, difference(finding.RuleAuthorPhase, finding.Timing, "Its sync-wave comes before some ordinary objects, but Helm runs it after all of them.", a.authorsPhaseRemedy()))
 		}
 	}
 }
@@ -70,7 +69,7 @@ func (a *argoCD) checkCRDDiffs() {
 		if a.readings[o].Hook || !a.Version.NeverMatchesLiveCRD(o) {
 			continue
 		}
-		f := difference(ruleid.PreserveUnknownFields, finding.Stuck,
+		f := difference(finding.RulePreserveUnknownFields, finding.Stuck,
 			"The API server does not store `preserveUnknownFields: false`, so it stays out of sync, and self-heal never ends.",
 			"Let the Application ignore that field.")
 		suffers := true

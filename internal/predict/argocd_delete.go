@@ -6,13 +6,12 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 func (a *argoCD) delete() {
 	for _, o := range a.mayKeepFinalizer {
-		a.report(o, difference(ruleid.DeletePolicy, finding.Stuck, "Argo CD may leave its finalizer on it after its second phase. Then deletion never ends.",
+		a.report(o, difference(finding.RuleDeletePolicy, finding.Stuck, "Argo CD may leave its finalizer on it after its second phase. Then deletion never ends.",
 			"Add `before-hook-creation` to its delete policy."))
 	}
 	hooks := a.deleteHooks(Before, release.PreDelete)
@@ -53,7 +52,7 @@ func (a *argoCD) deleteHooks(side Side, event release.Events) []*object {
 			a.report(o, f)
 		}
 		if !o.IsRunnable() {
-			a.report(o, difference(ruleid.BlockingDeleteHook, finding.Timing, "Argo CD waits for this delete hook to be healthy, which Helm does not. One pod that never gets ready blocks the deletion.",
+			a.report(o, difference(finding.RuleBlockingDeleteHook, finding.Timing, "Argo CD waits for this delete hook to be healthy, which Helm does not. One pod that never gets ready blocks the deletion.",
 				"If that may happen, give it the override `drop`, and apply the output of `rehook --event` by hand."))
 		}
 	}
@@ -65,9 +64,9 @@ func (a *argoCD) checkDeleteNeeds(o *object) {
 	if missing == nil {
 		return
 	}
-	f := a.unmetNeed(ruleid.DeleteNeeds, "What it needs is gone when it runs, so its pod never starts and deletion never ends.", "Give it objects of its own, as hooks of this event alone.")
+	f := a.unmetNeed(finding.RuleDeleteNeeds, "What it needs is gone when it runs, so its pod never starts and deletion never ends.", "Give it objects of its own, as hooks of this event alone.")
 	// Later versions try a failed delete hook again.
-	if !a.Version.Has(argocd.RetriesDeleteHooks) && o.IsJob() && !tree.IsNull(o.Get("spec", release.DeadlineField)) {
+	if !a.Version.Has(argocd.RetriesDeleteHooks) && o.IsJob() && !yaml.IsNull(o.Get("spec", release.DeadlineField)) {
 		f.Effects, f.Message = []string{finding.Skipped}, "What it needs is gone when it runs, so it fails at its deadline, and deletion ends without it."
 		a.deleteHookFailed, a.blocked[during{a.operation, a.original(o)}] = true, true
 	}
@@ -83,15 +82,15 @@ func (a *argoCD) hooksOf(event release.Events) []*object {
 		case !reading.Deletes.Has(event) && !o.Hook.Events.Has(event):
 			continue
 		case event == release.PreDelete && !a.Version.Has(argocd.PreDelete):
-			cause = harm(ruleid.NoPreDelete, finding.Skipped, "Argo CD "+a.Version.String()+" has no PreDelete, and silently never runs it.",
+			cause = harm(finding.RuleNoPreDelete, finding.Skipped, "Argo CD "+a.Version.String()+" has no PreDelete, and silently never runs it.",
 				"Before you delete the application, apply the output of `rehook --event pre-delete`.")
 		case !reading.Deletes.Has(event):
-			cause = harm(ruleid.DeleteNeeds, finding.Skipped, "Argo CD does not know this spelling of its event, and never runs it.", "Spell the event in lower case.")
+			cause = harm(finding.RuleDeleteNeeds, finding.Skipped, "Argo CD does not know this spelling of its event, and never runs it.", "Spell the event in lower case.")
 		case !reading.DeletesAlone.Has(event) && !a.Version.Has(argocd.DeleteEventLists):
-			cause = harm(ruleid.DeleteNeeds, finding.Skipped, "Argo CD "+a.Version.String()+" runs a delete hook only if that is its one event.", "Write a second object for the deletion.")
+			cause = harm(finding.RuleDeleteNeeds, finding.Skipped, "Argo CD "+a.Version.String()+" runs a delete hook only if that is its one event.", "Write a second object for the deletion.")
 		default:
 			if hooks = append(hooks, o); event == release.PreDelete && o.IsRunnable() {
-				a.reportWithout(argocd.PreDelete, o, note(ruleid.NoPreDelete, "", "There is no PreDelete, and it silently never runs.", ""))
+				a.reportWithout(argocd.PreDelete, o, note(finding.RuleNoPreDelete, "", "There is no PreDelete, and it silently never runs.", ""))
 			}
 			continue
 		}
@@ -113,13 +112,13 @@ func (a *argoCD) hooksOf(event release.Events) []*object {
 func (a *argoCD) createDeleteHook(o *object, event release.Events) bool {
 	switch {
 	case o.Name == "":
-		a.report(o, harm(ruleid.StableName, finding.Stuck, "Argo CD finds a delete hook by its name. With generateName it cannot, and deletion never ends.", "Give it a name."))
+		a.report(o, harm(finding.RuleStableName, finding.Stuck, "Argo CD finds a delete hook by its name. With generateName it cannot, and deletion never ends.", "Give it a name."))
 	case a.applied.IsClusterScoped(o):
 		a.reportWithout(argocd.ClusterScopedDeleteHooks, o, showsAs(alreadyExists,
-			harm(ruleid.BlockingDeleteHook, finding.Stuck, "A cluster-scoped delete hook blocks deletion, whatever its name or policy.", "Upgrade to Argo CD 3.4.")))
+			harm(finding.RuleBlockingDeleteHook, finding.Stuck, "A cluster-scoped delete hook blocks deletion, whatever its name or policy.", "Upgrade to Argo CD 3.4.")))
 	case !argocd.HasHealthCheck(o) && event == release.PostDelete:
 		a.reportWithout(argocd.AnyKindAsDeleteHook, o,
-			harm(ruleid.BlockingDeleteHook, finding.Stuck, "A delete hook with no health check panics the controller, and deletion never ends.", "Upgrade to Argo CD 2.12."))
+			harm(finding.RuleBlockingDeleteHook, finding.Stuck, "A delete hook with no health check panics the controller, and deletion never ends.", "Upgrade to Argo CD 2.12."))
 	}
 	a.checkPastedFields(o)
 	live := a.live[keyOf(o)]
@@ -127,7 +126,7 @@ func (a *argoCD) createDeleteHook(o *object, event release.Events) bool {
 		a.create(o)
 		return true
 	}
-	f := showsAs(alreadyExists, harm(ruleid.DeleteNeeds, finding.Stuck, "An object of its name is still there, so Argo CD does not create it.", "Give the delete hook a name of its own."))
+	f := showsAs(alreadyExists, harm(finding.RuleDeleteNeeds, finding.Stuck, "An object of its name is still there, so Argo CD does not create it.", "Give the delete hook a name of its own."))
 	if a.leaveOut(o, f); !a.readings[live.object].Deletes.Has(event) {
 		f.Message = "An object of its name is still there, which blocks deletion."
 		a.reportWithout(argocd.ClusterScopedDeleteHooks, o, f)

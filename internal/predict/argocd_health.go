@@ -6,7 +6,6 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // await looks for what never becomes healthy. In the last wave, Argo CD waits only for hooks.
@@ -25,11 +24,11 @@ func (a *argoCD) await(w *wave, last bool) {
 		}
 		switch {
 		case o.IsClaim() && a.staysPending(o, a.bound):
-			a.report(o, showsAs(symptom, harm(ruleid.Waves, finding.Stuck,
+			a.report(o, showsAs(symptom, harm(finding.RuleWaves, finding.Stuck,
 				"No pod uses it yet. If its storage class binds only for a pod, as most do, it stays pending and the sync waits for ever.",
 				"Apply it together with the first pod that uses it, or give it a storage class that binds at once.")))
 		case o.IsIngress():
-			f := note(ruleid.Waves, finding.Stuck, "The sync waits until it has an address, which Helm does not.",
+			f := note(finding.RuleWaves, finding.Stuck, "The sync waits until it has an address, which Helm does not.",
 				"If your Ingresses get none, give them a health check in `argocd-cm`.")
 			f.TemplateChange = "Make the post hooks `Sync` hooks, and give the Ingress a later `argocd.argoproj.io/sync-wave` than all else."
 			a.report(o, showsAs(symptom, a.withExact(f, "If your Ingresses get none, use `--exact`, or give them a health check in `argocd-cm`.")))
@@ -53,10 +52,10 @@ func (a *argoCD) checkNeeds(o *object, symptom string) {
 	if missing == nil {
 		return
 	}
-	f := a.unmetNeed(ruleid.Needs, "It needs an object that is not there yet, so its pod never starts.", "Make what it needs a hook of an earlier wave, or run it later.")
+	f := a.unmetNeed(finding.RuleNeeds, "It needs an object that is not there yet, so its pod never starts.", "Make what it needs a hook of an earlier wave, or run it later.")
 	switch {
 	case !o.IsRunnable() && a.readings[missing].Phases.Has(release.Post):
-		f = harm(ruleid.PostHooks, finding.Stuck, "It needs a post hook, and PostSync starts only once it is healthy.", "Make what it needs an ordinary object.")
+		f = harm(finding.RulePostHooks, finding.Stuck, "It needs a post hook, and PostSync starts only once it is healthy.", "Make what it needs an ordinary object.")
 	case a.operation == Install && a.original(o).Hook.Events.Only(release.Upgrade|release.Delete|release.Rollback):
 		f.Message = "Argo CD also runs this upgrade hook at the first sync. What it needs is not there yet, so its pod never starts."
 		f.TemplateChange = "Give it its own account, rights, Secrets and ConfigMaps as hooks of a lower weight, and let it exit with 0 on an empty cluster."
@@ -70,10 +69,10 @@ func (a *argoCD) checkWaits(o *object, symptom string) {
 			continue
 		}
 		subject, related := wait.For, wait.User
-		f := harm(ruleid.PostHooks, finding.Stuck, "A workload "+wait.How+", and the Job starts only once that workload is healthy.", "Make it a `Sync` hook in the workload's wave.")
+		f := harm(finding.RulePostHooks, finding.Stuck, "A workload "+wait.How+", and the Job starts only once that workload is healthy.", "Make it a `Sync` hook in the workload's wave.")
 		if !wait.For.IsRunnable() {
 			subject, related = related, subject
-			f = a.unmetNeed(ruleid.Needs, "It "+wait.How+". Argo CD applies them after it.", "Install the CRDs first.")
+			f = a.unmetNeed(finding.RuleNeeds, "It "+wait.How+". Argo CD applies them after it.", "Install the CRDs first.")
 		} else if a.behindRehook() {
 			f.Remedy = "Use `--wait=false`. A Job with an Argo CD phase also needs an `events` override."
 		}

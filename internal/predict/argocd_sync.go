@@ -8,8 +8,7 @@ import (
 	"github.com/rehook/rehook/internal/engine/plain"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 var syncPhases = []release.Events{release.Pre, release.Apply, release.Post}
@@ -68,11 +67,11 @@ func (a *argoCD) phasesOf(o *object) release.Events {
 	case a.isShadowed(o):
 		cause = a.shadowed(o)
 	case reading.Skip:
-		cause = difference(ruleid.ArgoHook, "", "Its author marked it Skip, so Argo CD never applies it.", "Nothing, if that is meant.")
+		cause = difference(finding.RuleArgoHook, "", "Its author marked it Skip, so Argo CD never applies it.", "Nothing, if that is meant.")
 	case !reading.Hook:
 		return release.Apply
 	case reading.Phases == 0 && reading.Deletes == 0:
-		cause = harm(ruleid.ArgoHook, "", "Argo CD finds no phase of a sync in its annotations, and never applies it.",
+		cause = harm(finding.RuleArgoHook, "", "Argo CD finds no phase of a sync in its annotations, and never applies it.",
 			"Spell Helm's events in lower case, and Argo CD's phases as in PreSync.")
 	default:
 		return reading.Phases
@@ -100,8 +99,8 @@ func (a *argoCD) syncObject(o *object) bool {
 	}
 	reading := a.readings[o]
 	if !reading.Hook {
-		if o.HasTTL() && !tree.True(o.Get("spec", "suspend")) {
-			a.report(o, onlyWith(finding.SelfHeal, difference(ruleid.OrdinaryJobTTL, finding.Extra,
+		if o.HasTTL() && !yaml.True(o.Get("spec", "suspend")) {
+			a.report(o, onlyWith(finding.SelfHeal, difference(finding.RuleOrdinaryJobTTL, finding.Extra,
 				"Once its TTL has removed it, the application is out of sync, and self-heal runs it again without end.", "Remove the TTL, or make the Job a hook.")))
 		}
 		// A Job that is named after its content is a new one when it has changed, and a forced one at each sync.
@@ -128,7 +127,7 @@ func (a *argoCD) checkSize(o *object) {
 	if argocd.HasSyncOption(o, argocd.ServerSide) || argocd.HasSyncOption(o, argocd.Replace) || !o.LargerThan(plain.MaxClientSideBytes) {
 		return
 	}
-	f := harm(ruleid.LargeObject, finding.Stuck, "It is too large for a client-side apply, which is Argo CD's default, so the sync fails.", "Add `ServerSideApply=true` to the Application's sync options.")
+	f := harm(finding.RuleLargeObject, finding.Stuck, "It is too large for a client-side apply, which is Argo CD's default, so the sync fails.", "Add `ServerSideApply=true` to the Application's sync options.")
 	f.Settings.SyncOptions = []string{argocd.ServerSide}
 	a.reportAt(syncs, o, showsAs(tooLong, f))
 }
@@ -138,15 +137,15 @@ func (a *argoCD) checkLeftover(o *object) bool {
 	const remedy = "Add `before-hook-creation` to its delete policy."
 	switch {
 	case a.exists(o) && a.live[keyOf(o)].born == a.operation:
-		a.leaveOut(o, harm(ruleid.DeletePolicy, "", "No policy removes it between its two phases, so the second run counts as done.", remedy))
+		a.leaveOut(o, harm(finding.RuleDeletePolicy, "", "No policy removes it between its two phases, so the second run counts as done.", remedy))
 	case a.exists(o) && a.readings[o].Policies.Has(release.Failed):
-		a.report(o, showsAs(immutable, difference(ruleid.DeletePolicy, finding.Stuck,
+		a.report(o, showsAs(immutable, difference(finding.RuleDeletePolicy, finding.Stuck,
 			"No policy removes it before its next run. Changed, it fails the sync, which removes it, so that a retry works; unchanged, it counts as done.", remedy)))
 		return true
 	case a.exists(o):
-		a.report(o, showsAs(immutable, harm(ruleid.DeletePolicy, finding.Stuck, "No policy removes it before its next run. Changed, it fails the sync; unchanged, it counts as done.", remedy)))
+		a.report(o, showsAs(immutable, harm(finding.RuleDeletePolicy, finding.Stuck, "No policy removes it before its next run. Changed, it fails the sync; unchanged, it counts as done.", remedy)))
 	case a.readings[o].Policies == release.Succeeded:
-		a.report(o, showsAs(immutable, note(ruleid.DeletePolicy, finding.Stuck, "If it ever fails it stays, and then fails each later sync.", remedy)))
+		a.report(o, showsAs(immutable, note(finding.RuleDeletePolicy, finding.Stuck, "If it ever fails it stays, and then fails each later sync.", remedy)))
 	}
 	return false
 }
@@ -156,7 +155,7 @@ func (a *argoCD) checkEarlyDeletion(o *object) {
 	if !o.IsJob() || !a.readings[o].Policies.Has(release.Succeeded) || !a.Version.Has(argocd.HookFinalizer) || a.Version.Has(argocd.ReleasesHookFinalizer) {
 		return
 	}
-	f := note(ruleid.DeletePolicy, finding.Stuck,
+	f := note(finding.RuleDeletePolicy, finding.Stuck,
 		"Argo CD "+a.Version.String()+" may delete it with its hook-finalizer still on, a race after which the next sync waits for it for ever.",
 		"Make `before-hook-creation` its only delete policy, so that the finished Job stays until the next sync. With rehook, that is the override `deletePolicy: [before-hook-creation]`.")
 	f.TemplateChange = "Make `before-hook-creation` its only delete policy."
@@ -185,7 +184,7 @@ func (a *argoCD) checkClaimInUse(claim *object) {
 	delete(a.bound, claim.Key)
 	for _, user := range a.applied.Users(claim.Key) {
 		if user.IsWorkload() && user.StartsPods() && a.exists(user) {
-			a.report(claim, showsAs(pendingDeletion, harm(ruleid.State, finding.Stuck,
+			a.report(claim, showsAs(pendingDeletion, harm(finding.RuleState, finding.Stuck,
 				"Argo CD deletes it before each sync, and waits for ever while a pod uses it. When the pod stops, the data is gone.", "Make it an ordinary object.")), user)
 			return
 		}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Chart is a release as it was rendered, with what Helm does with it.
@@ -17,7 +17,7 @@ type Chart struct {
 
 	hasHelmHooks bool
 	waits        map[*object][]wait
-	filled       []analysis.Filled
+	filled       []hints.Filled
 }
 
 // Read plays a release with Helm, which takes each object for the hook that its plan names.
@@ -40,7 +40,7 @@ func (c *Chart) originalsOf(applied *release.Release) map[*object]*object {
 		return nil
 	}
 	type source struct {
-		stream.Place
+		yaml.Place
 		release.Key
 	}
 	bySource := map[source][]*object{}

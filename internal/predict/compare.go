@@ -5,7 +5,6 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // compare reports how the finished play differs from Helm's.
@@ -58,7 +57,7 @@ func (c *cluster) compareRuns() {
 		c.compareRights(expected, run, finding.Error)
 		paired[i] = run
 		if !expected.Object.Hook.Declared && run.isEarly() && c.hasAuthorsPhase(expected.Object) {
-			c.report(expected.Object, note(ruleid.AuthorPhase, finding.Timing,
+			c.report(expected.Object, note(finding.RuleAuthorPhase, finding.Timing,
 				"Its own Argo CD phase runs it before the release's objects change. Helm applies it together with them.", "Nothing, if that is meant."))
 		}
 	}
@@ -100,9 +99,9 @@ func (c *cluster) reportAbsent(o *object, effect, message string) {
 	switch {
 	case noted:
 	case c.hasAuthorsPhase(o):
-		f = harm(ruleid.AuthorPhase, "", message+" Its own Argo CD phase says otherwise.", c.authorsPhaseRemedy())
+		f = harm(finding.RuleAuthorPhase, "", message+" Its own Argo CD phase says otherwise.", c.authorsPhaseRemedy())
 	default:
-		f = harm(ruleid.Override, "", message, "Check its annotations, and any override that names it.")
+		f = harm(finding.RuleOverride, "", message, "Check its annotations, and any override that names it.")
 	}
 	f.Effects = []string{effect}
 	c.report(o, f)
@@ -123,7 +122,7 @@ func (c *cluster) compareOrder(first, second [2]Run) {
 	if second[1].precedes(first[1]) {
 		how = "before"
 	}
-	f := difference(c.rule(ruleid.HookOrder, ruleid.Stages), finding.Order, "It runs "+how+" a hook that Helm lets finish first.", "Make sure that the order does not matter.")
+	f := difference(c.rule(finding.RuleHookOrder, finding.RuleStages), finding.Order, "It runs "+how+" a hook that Helm lets finish first.", "Make sure that the order does not matter.")
 	if how != "before" && first[0].Object.IsJob() && second[0].Object.IsJob() {
 		f = c.withExact(f, "If the order matters, use `--exact`.")
 	}
@@ -134,12 +133,12 @@ func (c *cluster) compareOrder(first, second [2]Run) {
 }
 
 func (c *cluster) reportTiming(expected Run) {
-	f := difference(c.rule(ruleid.HookOrder, ruleid.Stages), finding.Timing, "Helm runs it after the release's objects change. Here it runs before.", "Make sure that the timing does not matter.")
+	f := difference(c.rule(finding.RuleHookOrder, finding.RuleStages), finding.Timing, "Helm runs it after the release's objects change. Here it runs before.", "Make sure that the timing does not matter.")
 	if expected.isEarly() {
 		f.Message = "Helm lets it finish before the release's objects change. Here they do not wait for it."
 	}
 	if c.hasAuthorsPhase(expected.Object) {
-		f.Rule, f.Remedy = ruleid.AuthorPhase, c.authorsPhaseRemedy()
+		f.Rule, f.Remedy = finding.RuleAuthorPhase, c.authorsPhaseRemedy()
 	} else if c.Simulator == ArgoCD && !c.behindRehook() {
 		f.TemplateChange = "Write one Job for its pre events and one for its post events, each with a name of its own."
 	}

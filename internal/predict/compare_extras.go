@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // reportExtras takes the runs that have no match under Helm.
@@ -44,22 +43,22 @@ func (c *cluster) extraRun(run Run, earlyAtInstall bool) finding.Finding {
 	}
 	switch {
 	case isEnginesOwn(o):
-		f := note(c.rule(ruleid.AuthorPhase, ruleid.ArgoPhases), finding.Extra, "It is a hook for Argo CD alone, and runs at each sync. Helm would create it once.", "Nothing, if that is meant.")
+		f := note(c.rule(finding.RuleAuthorPhase, finding.RuleArgoPhases), finding.Extra, "It is a hook for Argo CD alone, and runs at each sync. Helm would create it once.", "Nothing, if that is meant.")
 		f.Effects = append(f.Effects, finding.Timing)
 		return f
 	case o.Hook.Declared && !events.Has(release.Sync) && c.operation != Delete:
-		f := difference(ruleid.NeverRuns, finding.Extra, "It runs as soon as it is applied, but is meant only for "+cmp.Or(events.String(), "an event that Helm does not know")+".", "Keep it out of what is applied.")
+		f := difference(finding.RuleNeverRuns, finding.Extra, "It runs as soon as it is applied, but is meant only for "+cmp.Or(events.String(), "an event that Helm does not know")+".", "Keep it out of what is applied.")
 		if events.Has(release.Delete) {
-			f.Rule = c.rule(ruleid.AuthorPhase, ruleid.NoDeleteHooks)
+			f.Rule = c.rule(finding.RuleAuthorPhase, finding.RuleNoDeleteHooks)
 		}
 		if events.Has(release.Delete | release.Rollback) {
 			f.Severity = finding.Error
 		}
 		return f
 	case c.hasAuthorsPhase(o) && (c.operation == Delete || !events.Has(phase)):
-		return difference(ruleid.AuthorPhase, finding.Extra, "Its own Argo CD phase also runs it where Helm does not, which knows only "+events.String()+".", c.authorsPhaseRemedy())
+		return difference(finding.RuleAuthorPhase, finding.Extra, "Its own Argo CD phase also runs it where Helm does not, which knows only "+events.String()+".", c.authorsPhaseRemedy())
 	case !o.Hook.Declared:
-		return difference(c.rule(ruleid.OrdinaryJobTTL, ruleid.Lifecycle), finding.Extra, "It runs again at each upgrade, where Helm leaves the finished Job as it is.", "Check that it is safe to repeat.")
+		return difference(c.rule(finding.RuleOrdinaryJobTTL, finding.RuleLifecycle), finding.Extra, "It runs again at each upgrade, where Helm leaves the finished Job as it is.", "Check that it is safe to repeat.")
 	}
 	return c.atBothSides(o, earlyAtInstall)
 }
@@ -68,14 +67,14 @@ func (c *cluster) extraRun(run Run, earlyAtInstall bool) finding.Finding {
 // It says the same at both operations, so that one hook has one finding.
 func (c *cluster) atBothSides(o *object, earlyAtInstall bool) finding.Finding {
 	events := o.Hook.Events & release.BothSides
-	f := difference(c.rule(ruleid.OneSided, ruleid.UpgradeOnly), finding.Extra, "", "Check that it is safe to repeat.")
+	f := difference(c.rule(finding.RuleOneSided, finding.RuleUpgradeOnly), finding.Extra, "", "Check that it is safe to repeat.")
 	verb := "runs"
 	if !o.IsRunnable() {
 		verb = "creates"
 	}
 	switch engine := c.engineName(); {
 	case events.Only(release.Install):
-		f.Rule = c.rule(ruleid.OneSided, ruleid.Lifecycle)
+		f.Rule = c.rule(finding.RuleOneSided, finding.RuleLifecycle)
 		f.Message = "Helm " + verb + " it only at install. " + engine + " " + verb + " it again at every upgrade."
 	case events.Only(release.Upgrade):
 		f.Message = "Helm " + verb + " it only at upgrade. " + engine + " also " + verb + " it at the install."
@@ -111,7 +110,7 @@ func (c *cluster) usedTooEarly(o *object) *object {
 		}
 		return nil
 	}
-	for _, word := range analysis.Words(o) {
+	for _, word := range hints.Words(o) {
 		if service := ordinary(release.Key{Kind: "Service", Namespace: o.Namespace, Name: word}); service != nil {
 			return service
 		}

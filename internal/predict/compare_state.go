@@ -4,7 +4,6 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // liveOriginals returns a function for what stands for one of the chart's objects at the end of the operation.
@@ -40,7 +39,7 @@ func (c *cluster) compareState() {
 		switch {
 		case isEnginesOwn(o) && !o.DeletionCascades():
 			if o.HoldsData() && helmKeeps && c.chart.hasHelmHooks && !argocd.HookOf(o).Phases.Has(release.Delete) && (live == nil || recreated) {
-				c.report(o, note(ruleid.ArgoHook, finding.Lost, "It is a hook for Argo CD alone, so no sync keeps it. Helm would.", "Nothing, if that is meant."))
+				c.report(o, note(finding.RuleArgoHook, finding.Lost, "It is a hook for Argo CD alone, so no sync keeps it. Helm would.", "Nothing, if that is meant."))
 			}
 		case live == nil && !isEnginesOwn(o) && (!o.Hook.Declared || o.HoldsData()):
 			c.reportAbsent(o, finding.Lost, "Helm leaves it in place, and here it is missing.")
@@ -57,7 +56,7 @@ func (c *cluster) reportRecreated(o *object, severity finding.Severity, underHel
 	if o.IsCRD() {
 		contents = "all objects of its kind"
 	}
-	c.report(o, at(severity, harm(ruleid.State, finding.Lost, "Every sync deletes it, with "+contents+", and creates it again."+underHelm, "Make it an ordinary object.")))
+	c.report(o, at(severity, harm(finding.RuleState, finding.Lost, "Every sync deletes it, with "+contents+", and creates it again."+underHelm, "Make it an ordinary object.")))
 }
 
 // compareRemains looks at what is in the cluster after the deletion.
@@ -68,7 +67,7 @@ func (c *cluster) compareRemains() {
 			continue
 		}
 		if _, meant := c.Simulator.keeps(c.original(o)); !meant {
-			c.report(o, note(ruleid.LeftBehind, finding.Left, "It stays after deletion. Helm removes it.", "Delete it by hand."))
+			c.report(o, note(finding.RuleLeftBehind, finding.Left, "It stays after deletion. Helm removes it.", "Delete it by hand."))
 		}
 	}
 	for _, o := range c.chart.Objects() {
@@ -76,7 +75,7 @@ func (c *cluster) compareRemains() {
 		if kept == nil || kept.object != o || !o.HoldsData() || liveOf(o) != nil || !c.seen[o] || holdOf(o).cleanUp {
 			continue
 		}
-		f := difference(ruleid.KeepData, finding.Lost, "Deletion removes it, with its data. Helm leaves it in place.", "Mark it to be kept.")
+		f := difference(finding.RuleKeepData, finding.Lost, "Deletion removes it, with its data. Helm leaves it in place.", "Mark it to be kept.")
 		// Of hook Secrets and ConfigMaps, only a Secret that is made once holds what cannot be made again.
 		if o.IsConfig() && o.Hook.Declared && (!o.IsSecret() || !o.IsInstallOnly()) {
 			f.Severity = finding.Note
@@ -100,7 +99,7 @@ func (c *cluster) checkPruning() {
 		if kept, _ := c.Simulator.keeps(o); kept {
 			continue
 		}
-		f := difference(ruleid.KeepData, finding.Lost, "If a later version of the chart drops or renames it, it is pruned. Helm keeps it.", "Mark it not to be pruned.")
+		f := difference(finding.RuleKeepData, finding.Lost, "If a later version of the chart drops or renames it, it is pruned. Helm keeps it.", "Mark it not to be pruned.")
 		if c.Simulator == ArgoCD {
 			f.Remedy = "Give it the sync option `Prune=false`, and the compare option `IgnoreExtraneous`."
 		}

@@ -3,17 +3,16 @@ package predict
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/engine/flux"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // filledOf returns the Secrets and ConfigMaps that a pod of the release is known to write to.
-func filledOf(r *release.Release) []analysis.Filled {
-	return slices.DeleteFunc(analysis.FindFilled(r, func(*object) bool { return true }), func(f analysis.Filled) bool { return !f.Sure })
+func filledOf(r *release.Release) []hints.Filled {
+	return slices.DeleteFunc(hints.FindFilled(r, func(*object) bool { return true }), func(f hints.Filled) bool { return !f.Sure })
 }
 
 // checkFilled finds what a pod has written and the engine resets. Helm leaves it until the next upgrade.
@@ -23,7 +22,7 @@ func (c *cluster) checkFilled() {
 		if live == nil || c.original(live.object) != filled.Object || c.chart.Helm[Install].live[filled.Object.Key] == nil {
 			continue
 		}
-		f := difference(ruleid.FilledData, finding.Lost, "A pod may write to it, and the next apply would reset that.", "Apply it once, and then keep it out of what is applied.")
+		f := difference(finding.RuleFilledData, finding.Lost, "A pod may write to it, and the next apply would reset that.", "Apply it once, and then keep it out of what is applied.")
 		switch o := live.object; {
 		case c.Simulator == Helm, c.Simulator == Flux && flux.IsCreatedOnce(o):
 			continue

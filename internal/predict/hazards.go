@@ -1,11 +1,10 @@
 package predict
 
 import (
-	"github.com/rehook/rehook/internal/analysis/hazard"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 var syncs = []Operation{Install, Upgrade}
@@ -23,20 +22,20 @@ func (c *cluster) checkHazards() {
 		}
 	}
 	hooks := c.applied.Select(func(o *object) bool {
-		return c.seen[c.original(o)] && (hazard.IsHookPod(o) || hazard.IsHookPod(c.original(o)))
+		return c.seen[c.original(o)] && (hints.IsHookPod(o) || hints.IsHookPod(c.original(o)))
 	})
-	hazard.InjectedSidecars(c.applied, hooks, report)
+	hints.InjectedSidecars(c.applied, hooks, report)
 	for _, o := range hooks {
-		if c.original(o).Hook.Declared && hazard.SaysNothingOfMeshes(c.applied, o) {
-			report(o, note(ruleid.Sidecars, "", "If the namespace injects a mesh's sidecar, the hook never ends.", "In that case use `--sidecars native` or `--sidecars off`."))
+		if c.original(o).Hook.Declared && hints.SaysNothingOfMeshes(c.applied, o) {
+			report(o, note(finding.RuleSidecars, "", "If the namespace injects a mesh's sidecar, the hook never ends.", "In that case use `--sidecars native` or `--sidecars off`."))
 		}
 	}
-	hazard.OfAnyEngine(c.applied, report)
+	hints.OfAnyEngine(c.applied, report)
 	if c.Simulator == ArgoCD {
-		hazard.MissingDeadlines(c.applied, report)
+		hints.MissingDeadlines(c.applied, report)
 	}
 	if c.Simulator.HasHooks() {
-		hazard.MissingFinalizers(c.applied, c.Version, report)
+		hints.MissingFinalizers(c.applied, c.Version, report)
 	}
 }
 
@@ -45,6 +44,6 @@ func (c *cluster) checkUnrendered() {
 	for _, o := range c.applied.Select(func(o *object) bool {
 		return o.Is(release.GroupArgo, "Application", "ApplicationSet") || o.Is("helm.toolkit.fluxcd.io", "HelmRelease")
 	}) {
-		c.reportAt(Operations, o, note(ruleid.NotRendered, "", "Not rendered: the chart or folder that it names was not checked.", "Run `helm rehook scan` on it."))
+		c.reportAt(Operations, o, note(finding.RuleNotRendered, "", "Not rendered: the chart or folder that it names was not checked.", "Run `helm rehook scan` on it."))
 	}
 }

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 type helmSimulator struct{}
@@ -100,22 +99,22 @@ func (h helm) runHooks(side Side, event release.Events) {
 // checkHook looks at a hook that Helm is about to create.
 func (h helm) checkHook(o *object) {
 	if h.exists(o) && o.Name != "" && !o.IsCRD() && !o.Hook.Policies.Has(release.BeforeCreation) {
-		f := harm(ruleid.BeforeHookCreation, finding.Stuck, "It is still there from its last run, and no policy removes it first, so Helm fails.", "Add `before-hook-creation` to its delete policy.")
+		f := harm(finding.RuleBeforeHookCreation, finding.Stuck, "It is still there from its last run, and no policy removes it first, so Helm fails.", "Add `before-hook-creation` to its delete policy.")
 		if !o.IsRunnable() {
 			f = difference(f.Rule, finding.Stuck, "It is still there, and no policy removes it first. Helm 3 fails on it; Helm 4 updates it.", "Use Helm 4, or make it an ordinary object.")
 		}
 		h.report(o, showsAs(alreadyExists, f))
 	}
-	if fields := slices.DeleteFunc(analysis.PastedFields(o), func(field string) bool { return field == "uid" }); len(fields) > 0 {
+	if fields := slices.DeleteFunc(hints.PastedFields(o), func(field string) bool { return field == "uid" }); len(fields) > 0 {
 		h.report(o, pastedFields(fields, ""))
 	}
 	if !o.IsRunnable() || !o.StartsPods() {
 		return
 	}
 	if missing := h.missingNeed(o, map[*object]bool{}); missing != nil {
-		rule := ruleid.MissingNeed
+		rule := finding.RuleMissingNeed
 		if h.operation == Delete && missing.IsRBAC() {
-			rule = ruleid.PostDeleteRBAC
+			rule = finding.RulePostDeleteRBAC
 		}
 		h.report(o, harm(rule, finding.Stuck, "What it needs is not there when it runs, so its pod never starts and Helm times out.",
 			"Make what it needs a hook of the same event, with a lower weight."), missing)
@@ -123,6 +122,6 @@ func (h helm) checkHook(o *object) {
 }
 
 func pastedFields(fields []string, condition string) finding.Finding {
-	return harm(ruleid.ServerFields, finding.Stuck,
+	return harm(finding.RuleServerFields, finding.Stuck,
 		"It has fields that only the API server may set ("+strings.Join(fields, ", ")+"), so it cannot be created"+condition+".", "Remove these fields from the template.")
 }

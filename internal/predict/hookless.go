@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/engine/flux"
 	"github.com/rehook/rehook/internal/engine/plain"
-	"github.com/rehook/rehook/internal/engine/staged"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // hooklessSimulator is Flux with one Kustomization for each stage, or a plain apply that prunes.
@@ -36,7 +35,7 @@ type hookless struct {
 
 // group is what the engine applies at once.
 type group struct {
-	staged.Stage
+	engine.Stage
 	objects []*object
 }
 
@@ -44,12 +43,12 @@ func (s hooklessSimulator) play(c *cluster) error {
 	h := &hookless{cluster: c, isFlux: s.flux}
 	byName := map[string]*group{}
 	for _, o := range c.applied.Objects() {
-		stage, err := staged.Of(o)
+		stage, err := engine.StageOf(o)
 		if err != nil {
 			return err
 		}
 		if h.checkStage(o, stage); !s.flux {
-			stage = staged.NewStage(staged.ReleasePhase, "", "")
+			stage = engine.NewStage(engine.ReleasePhase, "", "")
 		}
 		if byName[stage.Name] == nil {
 			byName[stage.Name] = &group{Stage: stage}
@@ -77,11 +76,11 @@ func (h *hookless) applyAll() {
 			}
 		}
 		title := "apply"
-		if g.Phase != staged.ReleasePhase {
+		if g.Phase != engine.ReleasePhase {
 			title = g.Phase.String()
 		}
 		h.record([]Side{Before, With, After}[g.Phase], title, started, len(g.objects)-len(started))
-		if g.Phase == staged.PrePhase && h.behindRehook() {
+		if g.Phase == engine.PrePhase && h.behindRehook() {
 			h.checkNeeds(started)
 		}
 	}
@@ -89,9 +88,9 @@ func (h *hookless) applyAll() {
 
 func (h *hookless) jobRule() string {
 	if h.isFlux {
-		return ruleid.FluxJobs
+		return finding.RuleFluxJobs
 	}
-	return ruleid.PlainJobs
+	return finding.RulePlainJobs
 }
 
 // runsAgain plays the upgrade of a Job that exists.
@@ -121,14 +120,14 @@ func (h *hookless) runsAgain(o *object) bool {
 func (h *hookless) checkNeeds(started []*object) {
 	for _, o := range started {
 		if missing := h.missingNeed(o, map[*object]bool{}); missing != nil {
-			h.report(o, h.unmetNeed(ruleid.MissingNeed, "It needs an object of a later stage, so its pod never starts.", ""), missing)
+			h.report(o, h.unmetNeed(finding.RuleMissingNeed, "It needs an object of a later stage, so its pod never starts.", ""), missing)
 		}
 	}
 }
 
 func (h *hookless) delete() {
 	for _, o := range h.chart.Timeline(release.Delete) {
-		h.leaveOut(o, harm(ruleid.NoDeleteHooks, "", h.engineName()+" has no step at deletion, so it does not run then.",
+		h.leaveOut(o, harm(finding.RuleNoDeleteHooks, "", h.engineName()+" has no step at deletion, so it does not run then.",
 			"Run them by hand: `rehook --event pre-delete` before you delete the release, `--event post-delete` after it."))
 	}
 	needed := h.neededByKept()

@@ -6,8 +6,7 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // missingNeed returns an object of the release without which the user's pods cannot start, and that is not there.
@@ -57,7 +56,7 @@ func (c *cluster) checkDropped() {
 				continue
 			}
 			if gone := c.chart.Named(ref.Target); len(gone) > 0 {
-				f := c.unmetNeed(ruleid.MissingNeed, "It needs an object that is not applied.", "")
+				f := c.unmetNeed(finding.RuleMissingNeed, "It needs an object that is not applied.", "")
 				if f.Effects = append(f.Effects, finding.Rights); c.expected(ref.Target) == nil {
 					f.Severity = finding.Warning
 				}
@@ -70,15 +69,15 @@ func (c *cluster) checkDropped() {
 
 // staysPending reports whether a claim may wait for a pod, and none is there.
 func (c *cluster) staysPending(claim *object, bound map[release.Key]bool) bool {
-	if bound[claim.Key] || tree.Text(claim.Get("spec", "volumeName")) != "" {
+	if bound[claim.Key] || yaml.Text(claim.Get("spec", "volumeName")) != "" {
 		return false
 	}
 	name := claim.Get("spec", "storageClassName")
-	if tree.IsScalar(name) && name.Value == "" {
+	if yaml.IsScalar(name) && name.Value == "" {
 		return false
 	}
-	class := c.applied.Resolve(release.Key{Group: "storage.k8s.io", Kind: "StorageClass", Name: tree.Text(name)}, release.Sync)
-	return class == nil || tree.Text(class.Get("volumeBindingMode")) == "WaitForFirstConsumer"
+	class := c.applied.Resolve(release.Key{Group: "storage.k8s.io", Kind: "StorageClass", Name: yaml.Text(name)}, release.Sync)
+	return class == nil || yaml.Text(class.Get("volumeBindingMode")) == "WaitForFirstConsumer"
 }
 
 // claimsOf returns the claims that an object's pods mount.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // reports is what one play has found.
@@ -66,7 +65,7 @@ func onlyWith(setting string, f finding.Finding) finding.Finding {
 // unmetNeed starts the error of a hook that lacks something. Behind rehook, one rule names all such.
 func (c *cluster) unmetNeed(rule, message, remedy string) finding.Finding {
 	if c.behindRehook() {
-		rule, remedy = ruleid.MissingNeed, "Give the hook an `events` override so that rehook may place it, or create what it needs outside this application."
+		rule, remedy = finding.RuleMissingNeed, "Give the hook an `events` override so that rehook may place it, or create what it needs outside this application."
 	}
 	return harm(rule, finding.Stuck, message, remedy)
 }
@@ -97,7 +96,7 @@ func (c *cluster) report(o *object, f finding.Finding, related ...*object) {
 	if !slices.Contains(c.Operations, c.operation) {
 		return
 	}
-	if f.Rule == ruleid.MissingNeed && key.effect != finding.Rights {
+	if f.Rule == finding.RuleMissingNeed && key.effect != finding.Rights {
 		c.lacking[o] = true
 	}
 	i, known := c.reported[key]

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
 )
 
 // rights is what an account may do at one time. Runs share it until a role or a binding changes.
@@ -134,9 +133,9 @@ func (c *cluster) compareRights(expected, run Run, severity finding.Severity) {
 	if len(lost) == 0 {
 		return
 	}
-	rule := ruleid.Needs
+	rule := finding.RuleNeeds
 	if c.operation == Delete {
-		rule = ruleid.DeleteNeeds
+		rule = finding.RuleDeleteNeeds
 	}
 	f := c.unmetNeed(rule, "It runs with fewer rights than under Helm: a binding or its role is not there at that time.",
 		"Make the binding and the role hooks of the same event, with a lower weight.")

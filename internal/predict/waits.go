@@ -1,8 +1,8 @@
 package predict
 
 import (
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -24,17 +24,17 @@ func waitsOf(r *release.Release) []wait {
 	}
 	var waits []wait
 	if len(r.RunnablesAt(release.Post)) > 0 {
-		found := analysis.FindWaits(r)
+		found := hints.FindWaits(r)
 		if len(found) == 0 {
 			waits = waitsByPurpose(r)
 		}
 		for _, w := range found {
 			if w.Hook.IsRunnable() {
-				waits = append(waits, wait{User: w.Workload, For: w.Hook, How: w.How, Guess: !w.Certain && !analysis.HasWaitingInitContainer(w.Workload)})
+				waits = append(waits, wait{User: w.Workload, For: w.Hook, How: w.How, Guess: !w.Certain && !hints.HasWaitingInitContainer(w.Workload)})
 			}
 		}
 	}
-	definitions := analysis.ChartDefinitions(r)
+	definitions := hints.ChartDefinitions(r)
 	for _, job := range r.RunnablesAt(release.PreInstall) {
 		if used := definitions.UsedBy(job); len(used) > 0 && used[0].IsInCRDFolder() {
 			waits = append(waits, wait{User: job, For: used[0], How: "may use CRDs that Helm installs before any hook", Guess: true})
@@ -46,7 +46,7 @@ func waitsOf(r *release.Release) []wait {
 // waitsByPurpose finds a post-install Job that seems to prepare what a workload needs in order to get ready.
 func waitsByPurpose(r *release.Release) []wait {
 	hooks := r.Select(func(o *object) bool { return o.Events.Has(release.Post) && !argocd.HookOf(o).Declared })
-	cause := analysis.FindEarlyStart(r, hooks, nil, false).Cause
+	cause := hints.FindEarlyStart(r, hooks, nil, false).Cause
 	if cause.Workload == nil {
 		return nil
 	}

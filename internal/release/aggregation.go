@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
-func (o *Object) aggregationSelectors() []*tree.Node {
+func (o *Object) aggregationSelectors() []*yaml.Node {
 	if !o.Is(GroupRBAC, "ClusterRole") {
 		return nil
 	}
-	return tree.Items(o.Get("aggregationRule", "clusterRoleSelectors"))
+	return yaml.Items(o.Get("aggregationRule", "clusterRoleSelectors"))
 }
 
 // Aggregated returns the release's ClusterRoles from which a role takes its rules.
@@ -21,7 +21,7 @@ func (r *Release) Aggregated(role *Object) []*Object {
 		return nil
 	}
 	return r.Select(func(o *Object) bool {
-		return o != role && o.Is(GroupRBAC, "ClusterRole") && slices.ContainsFunc(selectors, func(selector *tree.Node) bool {
+		return o != role && o.Is(GroupRBAC, "ClusterRole") && slices.ContainsFunc(selectors, func(selector *yaml.Node) bool {
 			return Selects(selector, o.Get("metadata", "labels"))
 		})
 	})
@@ -29,8 +29,8 @@ func (r *Release) Aggregated(role *Object) []*Object {
 
 // AggregatedInto returns a role into which a ClusterRole's labels feed its rules, by Kubernetes' convention.
 func (o *Object) AggregatedInto() string {
-	for key, value := range tree.Fields(o.Get("metadata", "labels")) {
-		if _, role, found := strings.Cut(key, "aggregate-to-"); found && o.Is(GroupRBAC, "ClusterRole") && tree.Text(value) != "false" {
+	for key, value := range yaml.Fields(o.Get("metadata", "labels")) {
+		if _, role, found := strings.Cut(key, "aggregate-to-"); found && o.Is(GroupRBAC, "ClusterRole") && yaml.Text(value) != "false" {
 			return role
 		}
 	}
@@ -38,16 +38,16 @@ func (o *Object) AggregatedInto() string {
 }
 
 // Selects reports whether a label selector matches a map of labels.
-func Selects(selector, labels *tree.Node) bool {
-	for key, value := range tree.Fields(selector, "matchLabels") {
-		if label := tree.Get(labels, key); label == nil || tree.Text(label) != tree.Text(value) {
+func Selects(selector, labels *yaml.Node) bool {
+	for key, value := range yaml.Fields(selector, "matchLabels") {
+		if label := yaml.Get(labels, key); label == nil || yaml.Text(label) != yaml.Text(value) {
 			return false
 		}
 	}
-	for _, expression := range tree.Items(selector, "matchExpressions") {
-		label := tree.Get(labels, tree.Text(expression, "key"))
-		listed := label != nil && slices.Contains(tree.Texts(expression, "values"), tree.Text(label))
-		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil, "DoesNotExist": label == nil}[tree.Text(expression, "operator")] {
+	for _, expression := range yaml.Items(selector, "matchExpressions") {
+		label := yaml.Get(labels, yaml.Text(expression, "key"))
+		listed := label != nil && slices.Contains(yaml.Texts(expression, "values"), yaml.Text(label))
+		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil, "DoesNotExist": label == nil}[yaml.Text(expression, "operator")] {
 			return false
 		}
 	}
@@ -58,33 +58,33 @@ func Selects(selector, labels *tree.Node) bool {
 // role, and spells out the rules that it took from roles that may be gone.
 func (r *Release) standAlone(role *Object) {
 	if parts := r.Aggregated(role); len(parts) > 0 {
-		rules := tree.List()
+		rules := yaml.List()
 		for _, part := range parts {
-			for _, rule := range tree.Items(part.Get("rules")) {
-				tree.Append(rules, tree.Detach(rule))
+			for _, rule := range yaml.Items(part.Get("rules")) {
+				yaml.Append(rules, yaml.Detach(rule))
 			}
 		}
-		tree.Delete(role.Edit(), "aggregationRule")
-		tree.Set(role.Edit(), "rules", rules)
+		yaml.Delete(role.Edit(), "aggregationRule")
+		yaml.Set(role.Edit(), "rules", rules)
 	}
 	var feeding []string
-	for key := range tree.Fields(role.Get("metadata", "labels")) {
+	for key := range yaml.Fields(role.Get("metadata", "labels")) {
 		if strings.Contains(key, "aggregate-to") || r.aggregationLabels[key] {
 			feeding = append(feeding, key)
 		}
 	}
 	for _, key := range feeding {
-		tree.Delete(tree.Get(role.EditMetadata(), "labels"), key)
+		yaml.Delete(yaml.Get(role.EditMetadata(), "labels"), key)
 	}
 }
 
 func (r *Release) noteAggregationLabels(role *Object) {
 	for _, selector := range role.aggregationSelectors() {
-		for key := range tree.Fields(selector, "matchLabels") {
+		for key := range yaml.Fields(selector, "matchLabels") {
 			r.aggregationLabels[key] = true
 		}
-		for _, expression := range tree.Items(selector, "matchExpressions") {
-			r.aggregationLabels[tree.Text(expression, "key")] = true
+		for _, expression := range yaml.Items(selector, "matchExpressions") {
+			r.aggregationLabels[yaml.Text(expression, "key")] = true
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // AnnotationInputs holds a short digest for each changing field that the chart's values also feed.
@@ -41,7 +41,7 @@ func (o *Object) Identity() Identity { return Identity{o.origin, o.Place.Templat
 type ChangingField struct {
 	Path []string // keys, and indexes of lists
 	// Pinned is its value with the clock and the random functions pinned, or nil if they could not be.
-	Pinned *tree.Node
+	Pinned *yaml.Node
 	// Inputs is a digest of Pinned. It is empty if nothing but chance feeds the field.
 	Inputs string
 	// HasFixedText is set if a part of it is the same at each render, as in a URL with a password.
@@ -69,32 +69,32 @@ func (f ChangingField) IsUnder(path ...string) bool {
 }
 
 // In returns the field's node, or nil. Once a Secret's stringData has become data, it is found there, encoded.
-func (f ChangingField) In(root *tree.Node) (node *tree.Node, encoded bool) {
+func (f ChangingField) In(root *yaml.Node) (node *yaml.Node, encoded bool) {
 	node = root
 	for _, step := range f.Path {
-		if i, err := strconv.Atoi(step); err == nil && tree.IsList(node) && i < len(node.Content) {
+		if i, err := strconv.Atoi(step); err == nil && yaml.IsList(node) && i < len(node.Content) {
 			node = node.Content[i]
 		} else {
-			node = tree.Get(node, step)
+			node = yaml.Get(node, step)
 		}
 	}
 	if node == nil && f.IsUnder("stringData") {
-		return tree.Get(root, "data", f.Path[1]), true
+		return yaml.Get(root, "data", f.Path[1]), true
 	}
 	return node, false
 }
 
 // Pin gives the field its pinned value.
-func (f ChangingField) Pin(root *tree.Node) {
+func (f ChangingField) Pin(root *yaml.Node) {
 	switch node, encoded := f.In(root); {
 	case node == nil:
 	case encoded:
-		tree.SetText(node, base64.StdEncoding.EncodeToString([]byte(tree.Text(f.Pinned))))
-	case f.Pinned == nil || tree.IsScalar(node) && tree.IsScalar(f.Pinned):
-		node.Kind, node.Content = tree.String("").Kind, nil
-		tree.SetText(node, tree.Text(f.Pinned))
+		yaml.SetText(node, base64.StdEncoding.EncodeToString([]byte(yaml.Text(f.Pinned))))
+	case f.Pinned == nil || yaml.IsScalar(node) && yaml.IsScalar(f.Pinned):
+		node.Kind, node.Content = yaml.String("").Kind, nil
+		yaml.SetText(node, yaml.Text(f.Pinned))
 	default:
-		*node = *tree.Clone(f.Pinned)
+		*node = *yaml.Clone(f.Pinned)
 	}
 }
 
@@ -111,7 +111,7 @@ func (r *Release) Mark(changes *Changes) {
 func (o *Object) Mark(changes *Changes) {
 	o.changing = changes.Fields[o.Identity()]
 	if at := slices.IndexFunc(o.changing, ChangingField.IsName); at >= 0 {
-		o.pinnedName = tree.Text(o.changing[at].Pinned)
+		o.pinnedName = yaml.Text(o.changing[at].Pinned)
 	}
 }
 
@@ -137,11 +137,11 @@ func (o *Object) IsMadeOnce() bool {
 }
 
 // steady returns the object with the pinned value in each changing field. It is for reading only.
-func (o *Object) steady() *tree.Node {
+func (o *Object) steady() *yaml.Node {
 	if len(o.changing) == 0 {
 		return o.Get()
 	}
-	root := tree.Clone(o.Get())
+	root := yaml.Clone(o.Get())
 	for _, field := range o.changing {
 		field.Pin(root)
 	}

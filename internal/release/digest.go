@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // JobDigests returns a function for the digest of what a Job does: its spec, and the content of the
@@ -19,19 +19,19 @@ func (r *Release) JobDigests() func(job *Object) string {
 	contentOf := Memo(func(config *Object) (content []byte) {
 		root := config.steady()
 		for _, field := range []string{"data", "stringData", "binaryData"} {
-			content = tree.Canonical(content, tree.Get(root, field))
+			content = yaml.Canonical(content, yaml.Get(root, field))
 		}
 		return content
 	})
 	// The spec comes first in the hash, so only Jobs with the same spec can share the work on a large ConfigMap.
 	digests := map[string]string{} // by the spec, and which objects it uses
 	return func(job *Object) string {
-		spec := tree.Clone(tree.Get(job.steady(), "spec"))
+		spec := yaml.Clone(yaml.Get(job.steady(), "spec"))
 		// Charts put their version into every pod's labels.
 		for _, label := range []string{"helm.sh/chart", "chart"} {
-			tree.Delete(tree.Get(spec, "template", "metadata", "labels"), label)
+			yaml.Delete(yaml.Get(spec, "template", "metadata", "labels"), label)
 		}
-		parts := [][]byte{tree.Canonical(nil, spec)}
+		parts := [][]byte{yaml.Canonical(nil, spec)}
 		key := slices.Clone(parts[0])
 		for _, ref := range job.refs {
 			if used := r.Resolve(ref.Target, job.Events); used != nil && used.IsConfig() {
@@ -53,25 +53,25 @@ func Digest(objects []*Object) string {
 		// Only what changes below is copied, since a body may be large.
 		root := new(*o.steady())
 		root.Content = slices.Clone(root.Content)
-		for field, value := range tree.Fields(root) {
+		for field, value := range yaml.Fields(root) {
 			if field == "metadata" || o.IsSecret() {
-				tree.Replace(root, field, tree.Clone(value))
+				yaml.Replace(root, field, yaml.Clone(value))
 			}
 		}
-		annotations := tree.Ensure(root, "metadata", "annotations")
-		for key := range tree.Fields(o.annotations()) {
+		annotations := yaml.Ensure(root, "metadata", "annotations")
+		for key := range yaml.Fields(o.annotations()) {
 			if isHostAnnotation(key) || strings.HasPrefix(key, ownPrefix) || key == "kubectl.kubernetes.io/last-applied-configuration" {
-				tree.Delete(annotations, key)
+				yaml.Delete(annotations, key)
 			}
 		}
 		for _, field := range []string{"data", "stringData"} {
-			for _, value := range tree.Fields(root, field) {
+			for _, value := range yaml.Fields(root, field) {
 				if o.IsSecret() {
-					*value = *tree.String("")
+					*value = *yaml.String("")
 				}
 			}
 		}
-		contents[i] = tree.Canonical(nil, root)
+		contents[i] = yaml.Canonical(nil, root)
 	}
 	slices.SortFunc(contents, bytes.Compare)
 	sum := sha256.Sum256(bytes.Join(contents, nil))

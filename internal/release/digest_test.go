@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/rehook/rehook/internal/analysis/drift"
 	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
 func TestJobsShareADigestOnlyWithTheSameSpecAndConfig(t *testing.T) {
@@ -17,7 +17,7 @@ func TestJobsShareADigestOnlyWithTheSameSpecAndConfig(t *testing.T) {
 				"spec: {template: {spec: {containers: [{name: main, image: %s, envFrom: [{configMapRef: {name: settings}}]}]}}}}\n", i, namespace, image)
 		}
 	}
-	r, err := drift.Load(text, "a")
+	r, err := volatile.Load(text, "a")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Remove takes an object out of the release.
@@ -18,7 +18,7 @@ func (r *Release) Remove(o *Object) {
 }
 
 // Add puts an object of rehook's own making at the end of the release.
-func (r *Release) Add(root *tree.Node) *Object {
+func (r *Release) Add(root *yaml.Node) *Object {
 	o := newObject(r.stream.Append(root))
 	o.Overrides.LeaveAlone = true
 	r.objects = append(r.objects, o)
@@ -49,7 +49,7 @@ func (r *Release) Copy(o *Object, suffix string, events Events) *Object {
 		r.standAlone(clone)
 	}
 	if o.IsPriorityClass() {
-		tree.Delete(clone.Edit(), "globalDefault")
+		yaml.Delete(clone.Edit(), "globalDefault")
 	}
 	clone.setName(r.SuffixedName(o, suffix))
 	r.objects = append(r.objects, clone)
@@ -77,17 +77,17 @@ func (o *Object) setName(name string) {
 		o.SetAnnotation(AnnotationCopyOf, o.Name)
 	}
 	metadata := o.EditMetadata()
-	if tree.Get(metadata, "name") == nil {
-		tree.RenameKey(metadata, "generateName", "name")
+	if yaml.Get(metadata, "name") == nil {
+		yaml.RenameKey(metadata, "generateName", "name")
 	}
-	tree.Delete(metadata, "generateName")
-	tree.Set(metadata, "name", tree.String(name))
+	yaml.Delete(metadata, "generateName")
+	yaml.Set(metadata, "name", yaml.String(name))
 	if o.IsJob() {
 		// The API server refuses a Job whose pods claim another's name.
 		o.Edit()
 		for _, key := range []string{"job-name", "batch.kubernetes.io/job-name"} {
-			if label := tree.Get(o.PodTemplate(), "metadata", "labels", key); tree.Text(label) == o.Name && label != nil {
-				tree.SetText(label, name)
+			if label := yaml.Get(o.PodTemplate(), "metadata", "labels", key); yaml.Text(label) == o.Name && label != nil {
+				yaml.SetText(label, name)
 			}
 		}
 	}
@@ -97,7 +97,7 @@ func (o *Object) setName(name string) {
 // forgetHost drops kustomize's bookkeeping, by which it would take a copy for its original, or an old name for the new.
 func (o *Object) forgetHost(keep func(key string) bool) {
 	var keys []string
-	for key := range tree.Fields(o.annotations()) {
+	for key := range yaml.Fields(o.annotations()) {
 		if isKustomizeID(key) && !keep(key) {
 			keys = append(keys, key)
 		}
@@ -135,9 +135,9 @@ func (r *Release) Follow(user *Object, names map[Key]string) {
 		user.Edit()
 		changed = true
 		if ref.name != nil {
-			tree.SetText(ref.name, ref.prefix+name)
-		} else if !slices.Contains(tree.Texts(ref.list), name) {
-			tree.Append(ref.list, tree.String(name))
+			yaml.SetText(ref.name, ref.prefix+name)
+		} else if !slices.Contains(yaml.Texts(ref.list), name) {
+			yaml.Append(ref.list, yaml.String(name))
 		}
 	}
 	if changed {

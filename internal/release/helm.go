@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Helm's annotations.
@@ -34,33 +34,33 @@ func (h HelmHook) IsCRDInstall() bool {
 	return slices.Contains(SplitList(strings.ToLower(h.Unknown)), "crd-install")
 }
 
-func readHelmHook(annotations *tree.Node) HelmHook {
-	list := tree.Get(annotations, HelmHookAnnotation)
+func readHelmHook(annotations *yaml.Node) HelmHook {
+	list := yaml.Get(annotations, HelmHookAnnotation)
 	if list == nil {
 		return HelmHook{}
 	}
-	hook := HelmHook{Declared: true, Weight: readWeight(tree.Get(annotations, HelmWeightAnnotation)), Policies: BeforeCreation}
+	hook := HelmHook{Declared: true, Weight: readWeight(yaml.Get(annotations, HelmWeightAnnotation)), Policies: BeforeCreation}
 	var err error
-	if hook.Events, err = ParseEvents(strings.Split(tree.Text(list), ",")); err != nil {
-		hook.Unknown = tree.Text(list)
+	if hook.Events, err = ParseEvents(strings.Split(yaml.Text(list), ",")); err != nil {
+		hook.Unknown = yaml.Text(list)
 	}
-	if policies := tree.Get(annotations, HelmPolicyAnnotation); policies != nil {
-		hook.Policies = HelmPolicies.Parse(SplitList(strings.ToLower(tree.Text(policies))))
+	if policies := yaml.Get(annotations, HelmPolicyAnnotation); policies != nil {
+		hook.Policies = HelmPolicies.Parse(SplitList(strings.ToLower(yaml.Text(policies))))
 	}
 	return hook
 }
 
 // readWeight follows Helm, whose YAML reader turns an unquoted number into a
 // string first: 010 is 8 and 2.0 is 2.
-func readWeight(n *tree.Node) int {
-	text := tree.Text(n)
-	if tree.IsScalar(n) {
+func readWeight(n *yaml.Node) int {
+	text := yaml.Text(n)
+	if yaml.IsScalar(n) {
 		var integer int64
 		var float float64
 		switch {
-		case n.ShortTag() == tree.IntTag && n.Decode(&integer) == nil:
+		case n.ShortTag() == yaml.IntTag && n.Decode(&integer) == nil:
 			text = strconv.FormatInt(integer, 10)
-		case n.ShortTag() == tree.FloatTag && n.Decode(&float) == nil:
+		case n.ShortTag() == yaml.FloatTag && n.Decode(&float) == nil:
 			text = strconv.FormatFloat(float, 'g', -1, 32)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 	"github.com/rehook/rehook/internal/property"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // recorder is a cluster that notes which hook Helm builds to create it.
@@ -86,7 +86,7 @@ func TestReadsHooksAsHelmDoes(t *testing.T) {
 			manifests = append(manifests, hookManifest(t, id))
 		}
 		text := []byte(strings.Join(manifests, "---\n"))
-		s, err := stream.Read(stream.ParseAll, stream.Input{Name: "hooks", Data: text})
+		s, err := yaml.Read(yaml.ParseAll, yaml.Input{Name: "hooks", Data: text})
 		if err != nil {
 			t.Fatal(err)
 		}

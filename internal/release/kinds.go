@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // API groups that the model knows.
@@ -60,7 +60,7 @@ func (r *Release) IsClusterScoped(o *Object) bool {
 		return isClusterKind(o.Group, o.Kind)
 	}
 	if crd := r.Definition(o); crd != nil {
-		return tree.Text(crd.Get("spec", "scope")) == "Cluster"
+		return yaml.Text(crd.Get("spec", "scope")) == "Cluster"
 	}
 	return o.origin.Namespace == "" && strings.HasPrefix(o.Kind, "Cluster") && o.Kind != "Cluster"
 }
@@ -149,7 +149,7 @@ func (k Key) IsDisposable() bool { return k.IsRunnable() || k.IsRBAC() }
 // HoldsData reports whether deleting the object may lose something. A kind that is not known to hold none counts.
 func (o *Object) HoldsData() bool {
 	if o.Is("apps", "StatefulSet") {
-		return tree.Text(o.Get("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")) == "Delete"
+		return yaml.Text(o.Get("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")) == "Delete"
 	}
 	return !o.IsDisposable() && !o.IsWorkload() && !o.IsPriorityClass() && !o.IsSetting() && !o.Is("", "Service", "LimitRange", "ResourceQuota", "PodTemplate")
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 const kustomizeNotes = "internal.config.kubernetes.io/"
@@ -75,18 +75,18 @@ func kustomizedTarget(formerly map[Key][]*Object, user *Object, ref Ref) *Object
 }
 
 func (ref Ref) pointAt(user, target *Object) {
-	for _, name := range append([]*tree.Node{ref.name}, tree.Items(ref.list)...) {
+	for _, name := range append([]*yaml.Node{ref.name}, yaml.Items(ref.list)...) {
 		if name != nil && name.Value == ref.Target.Name && name.Value != target.Name {
-			tree.SetText(name, target.Name)
+			yaml.SetText(name, target.Name)
 		}
 	}
 	if ref.Relation != Grants {
 		return
 	}
-	for _, subject := range tree.Items(user.Get("subjects")) {
-		written := tree.Text(subject, "namespace")
-		if namespace := cmp.Or(target.origin.Namespace, written); tree.Get(subject, "name") == ref.name && namespace != written {
-			tree.Set(subject, "namespace", tree.String(namespace))
+	for _, subject := range yaml.Items(user.Get("subjects")) {
+		written := yaml.Text(subject, "namespace")
+		if namespace := cmp.Or(target.origin.Namespace, written); yaml.Get(subject, "name") == ref.name && namespace != written {
+			yaml.Set(subject, "namespace", yaml.String(namespace))
 		}
 	}
 }

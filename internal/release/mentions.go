@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // A mention is a reference inside text: an entry of depends-on, or a Job that a container waits for.
@@ -104,8 +104,8 @@ func (o *Object) renameJobs(nameOf func(job Key) string) (changed bool) {
 	replace := func(name string) string {
 		return nameOf(Key{Group: "batch", Kind: "Job", Namespace: o.Namespace, Name: name})
 	}
-	edit := func(n *tree.Node, isName bool) {
-		text := tree.Text(n)
+	edit := func(n *yaml.Node, isName bool) {
+		text := yaml.Text(n)
 		if saysJob(text) {
 			text = jobArgument().ReplaceAllStringFunc(text, func(match string) string {
 				parts := jobArgument().FindStringSubmatch(match)
@@ -115,21 +115,21 @@ func (o *Object) renameJobs(nameOf func(job Key) string) (changed bool) {
 		if isName {
 			text = replace(text)
 		}
-		if text != tree.Text(n) {
+		if text != yaml.Text(n) {
 			o.Edit()
-			tree.SetText(n, text)
+			yaml.SetText(n, text)
 			changed = true
 		}
 	}
 	for _, container := range o.Containers() {
 		previous := ""
-		for _, word := range slices.Concat(tree.Items(container, "command"), tree.Items(container, "args")) {
+		for _, word := range slices.Concat(yaml.Items(container, "command"), yaml.Items(container, "args")) {
 			edit(word, saysJob(previous) && jobKeyword().MatchString(previous))
-			previous = tree.Text(word)
+			previous = yaml.Text(word)
 		}
-		for _, variable := range tree.Items(container, "env") {
-			name := tree.Text(variable, "name")
-			edit(tree.Get(variable, "value"), saysJob(name) && jobVariable().MatchString(name))
+		for _, variable := range yaml.Items(container, "env") {
+			name := yaml.Text(variable, "name")
+			edit(yaml.Get(variable, "value"), saysJob(name) && jobVariable().MatchString(name))
 		}
 	}
 	return changed

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // OSLabel holds a node's operating system.
@@ -16,17 +16,17 @@ func (o *Object) RunsOnWindows() bool {
 		return label == "node.kubernetes.io/windows-build" || strings.TrimPrefix(label, "beta.") == OSLabel && slices.Equal(values, []string{"windows"})
 	}
 	pod := o.PodSpec()
-	for label, value := range tree.Fields(pod, "nodeSelector") {
-		if asks(label, tree.Text(value)) {
+	for label, value := range yaml.Fields(pod, "nodeSelector") {
+		if asks(label, yaml.Text(value)) {
 			return true
 		}
 	}
-	for _, term := range tree.Items(pod, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms") {
-		for _, expression := range tree.Items(term, "matchExpressions") {
-			if tree.Text(expression, "operator") == "In" && asks(tree.Text(expression, "key"), tree.Texts(expression, "values")...) {
+	for _, term := range yaml.Items(pod, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms") {
+		for _, expression := range yaml.Items(term, "matchExpressions") {
+			if yaml.Text(expression, "operator") == "In" && asks(yaml.Text(expression, "key"), yaml.Texts(expression, "values")...) {
 				return true
 			}
 		}
 	}
-	return tree.Text(pod, "os", "name") == "windows" || tree.Get(pod, "securityContext", "windowsOptions") != nil
+	return yaml.Text(pod, "os", "name") == "windows" || yaml.Get(pod, "securityContext", "windowsOptions") != nil
 }

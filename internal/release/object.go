@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/yaml/stream"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Key is an object's identity in a cluster.
@@ -25,7 +24,7 @@ type Origin struct {
 // the chart declared, and never change. The plan says what rehook has decided.
 type Object struct {
 	Key
-	*stream.Manifest
+	*yaml.Manifest
 	Plan
 	Overrides Overrides
 	CopyOf    *Object
@@ -106,19 +105,19 @@ func Describe(objects []*Object) []finding.Object {
 }
 
 // Label returns a label's value.
-func (o *Object) Label(key string) string { return tree.Text(o.Get("metadata", "labels", key)) }
+func (o *Object) Label(key string) string { return yaml.Text(o.Get("metadata", "labels", key)) }
 
 // Annotation returns an annotation's value.
-func (o *Object) Annotation(key string) string { return tree.Text(o.annotations(), key) }
+func (o *Object) Annotation(key string) string { return yaml.Text(o.annotations(), key) }
 
 // HasAnnotation reports whether the annotation is there, even if empty.
-func (o *Object) HasAnnotation(key string) bool { return tree.Get(o.annotations(), key) != nil }
+func (o *Object) HasAnnotation(key string) bool { return yaml.Get(o.annotations(), key) != nil }
 
 // NullKeys returns the keys without a value among the "labels" or the "annotations".
 func (o *Object) NullKeys(field string) []string {
 	var keys []string
-	for key, value := range tree.Fields(o.Get("metadata", field)) {
-		if tree.IsNull(value) {
+	for key, value := range yaml.Fields(o.Get("metadata", field)) {
+		if yaml.IsNull(value) {
 			keys = append(keys, key)
 		}
 	}
@@ -128,14 +127,14 @@ func (o *Object) NullKeys(field string) []string {
 // SetLabel writes a label.
 func (o *Object) SetLabel(key, value string) {
 	if o.Label(key) != value {
-		tree.Set(tree.Ensure(o.EditMetadata(), "labels"), key, tree.String(value))
+		yaml.Set(yaml.Ensure(o.EditMetadata(), "labels"), key, yaml.String(value))
 	}
 }
 
 // SetAnnotation writes an annotation.
 func (o *Object) SetAnnotation(key, value string) {
 	if !o.HasAnnotation(key) || o.Annotation(key) != value {
-		tree.Set(tree.Ensure(o.EditMetadata(), "annotations"), key, tree.String(value))
+		yaml.Set(yaml.Ensure(o.EditMetadata(), "annotations"), key, yaml.String(value))
 	}
 }
 
@@ -150,7 +149,7 @@ func (o *Object) SetDefaultAnnotation(key, value string) {
 func (o *Object) RemoveAnnotation(key string) {
 	if o.HasAnnotation(key) {
 		o.EditMetadata()
-		tree.Delete(o.annotations(), key)
+		yaml.Delete(o.annotations(), key)
 		o.lostAnnotation = true
 	}
 }
@@ -158,20 +157,20 @@ func (o *Object) RemoveAnnotation(key string) {
 // Tidy removes the map of annotations if rules have emptied it.
 func (o *Object) Tidy() {
 	if annotations := o.annotations(); o.lostAnnotation && annotations != nil && len(annotations.Content) == 0 {
-		tree.Delete(o.EditMetadata(), "annotations")
+		yaml.Delete(o.EditMetadata(), "annotations")
 	}
 }
 
-func (o *Object) annotations() *tree.Node { return o.Get("metadata", "annotations") }
+func (o *Object) annotations() *yaml.Node { return o.Get("metadata", "annotations") }
 
-func newObject(m *stream.Manifest) *Object {
+func newObject(m *yaml.Manifest) *Object {
 	o := &Object{Manifest: m, origin: Origin{
-		APIVersion: tree.Text(m.Get("apiVersion")),
-		Kind:       tree.Text(m.Get("kind")),
-		Namespace:  tree.Text(m.Get("metadata", "namespace")),
-		Name:       tree.Text(m.Get("metadata", "name")),
+		APIVersion: yaml.Text(m.Get("apiVersion")),
+		Kind:       yaml.Text(m.Get("kind")),
+		Namespace:  yaml.Text(m.Get("metadata", "namespace")),
+		Name:       yaml.Text(m.Get("metadata", "name")),
 
-		GenerateName: tree.Text(m.Get("metadata", "generateName")),
+		GenerateName: yaml.Text(m.Get("metadata", "generateName")),
 	}}
 	o.Key = Key{Kind: o.origin.Kind, Namespace: o.origin.Namespace, Name: o.origin.Name}
 	if group, _, versioned := strings.Cut(o.origin.APIVersion, "/"); versioned {

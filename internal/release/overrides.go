@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 const ownPrefix = "rehook/"
@@ -79,11 +79,11 @@ func ParseRun(value string) (onChange bool, err error) {
 func readOverrides(o *Object) (Overrides, error) {
 	var s Overrides
 	flags := map[string]*bool{annotationDrop: &s.Drop, annotationLeaveAlone: &s.LeaveAlone, annotationOrdinary: &s.Ordinary}
-	for key, node := range tree.Fields(o.annotations()) {
+	for key, node := range yaml.Fields(o.annotations()) {
 		if !strings.HasPrefix(key, ownPrefix) {
 			continue
 		}
-		value := strings.TrimSpace(tree.Text(node))
+		value := strings.TrimSpace(yaml.Text(node))
 		var err error
 		switch {
 		case flags[key] != nil:

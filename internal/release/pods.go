@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // DefaultAccount is the ServiceAccount that every namespace has.
@@ -29,7 +29,7 @@ func (k Key) podPath() ([]string, bool) {
 }
 
 // PodTemplate returns the node that holds the pod's metadata and spec, or nil.
-func (o *Object) PodTemplate() *tree.Node {
+func (o *Object) PodTemplate() *yaml.Node {
 	if path, ok := o.podPath(); ok {
 		return o.Get(path...)
 	}
@@ -37,30 +37,30 @@ func (o *Object) PodTemplate() *tree.Node {
 }
 
 // PodSpec returns the pod's spec, or nil. A Workflow's spec has the same fields for references.
-func (o *Object) PodSpec() *tree.Node {
+func (o *Object) PodSpec() *yaml.Node {
 	switch {
 	case o.Is(GroupArgo, "Workflow", "WorkflowTemplate"):
 		return o.Get("spec")
 	case o.Is(GroupArgo, "CronWorkflow"):
 		return o.Get("spec", "workflowSpec")
 	}
-	return tree.Get(o.PodTemplate(), "spec")
+	return yaml.Get(o.PodTemplate(), "spec")
 }
 
 // Account returns the ServiceAccount that the object's pods run as.
 func (o *Object) Account() (Key, bool) {
 	spec := o.PodSpec()
-	name := cmp.Or(tree.Text(spec, "serviceAccountName"), tree.Text(spec, "serviceAccount"), DefaultAccount)
+	name := cmp.Or(yaml.Text(spec, "serviceAccountName"), yaml.Text(spec, "serviceAccount"), DefaultAccount)
 	return Key{Kind: "ServiceAccount", Namespace: o.Namespace, Name: name}, spec != nil
 }
 
 // InitContainers returns the pod's init containers.
-func (o *Object) InitContainers() []*tree.Node { return tree.Items(o.PodSpec(), "initContainers") }
+func (o *Object) InitContainers() []*yaml.Node { return yaml.Items(o.PodSpec(), "initContainers") }
 
 // Containers returns all containers of the object's pods.
-func (o *Object) Containers() []*tree.Node {
+func (o *Object) Containers() []*yaml.Node {
 	all := containers(o.PodSpec())
-	for _, template := range tree.Items(o.PodSpec(), "templates") {
+	for _, template := range yaml.Items(o.PodSpec(), "templates") {
 		all = append(all, containers(template)...)
 	}
 	return all
@@ -72,116 +72,116 @@ func (o *Object) StartsPods() bool {
 		return false
 	}
 	for _, field := range []string{"replicas", "parallelism"} {
-		if count, set := tree.Number(o.Get("spec", field)); set && count == 0 {
+		if count, set := yaml.Number(o.Get("spec", field)); set && count == 0 {
 			return false
 		}
 	}
-	return !tree.True(o.Get("spec", "suspend"))
+	return !yaml.True(o.Get("spec", "suspend"))
 }
 
 // Script returns what a container is told: its command, arguments and literal environment.
-func Script(container *tree.Node) string {
-	words := slices.Concat(tree.Texts(container, "command"), tree.Texts(container, "args"))
-	for _, variable := range tree.Items(container, "env") {
-		words = append(words, tree.Text(variable, "value"))
+func Script(container *yaml.Node) string {
+	words := slices.Concat(yaml.Texts(container, "command"), yaml.Texts(container, "args"))
+	for _, variable := range yaml.Items(container, "env") {
+		words = append(words, yaml.Text(variable, "value"))
 	}
 	return strings.Join(words, " ")
 }
 
 // containers serves a pod's spec and a Workflow's template.
-func containers(spec *tree.Node) []*tree.Node {
-	all := slices.Concat(tree.Items(spec, "initContainers"), tree.Items(spec, "containers"), tree.Items(spec, "ephemeralContainers"),
-		tree.Items(spec, "sidecars"), tree.Items(spec, "containerSet", "containers"))
+func containers(spec *yaml.Node) []*yaml.Node {
+	all := slices.Concat(yaml.Items(spec, "initContainers"), yaml.Items(spec, "containers"), yaml.Items(spec, "ephemeralContainers"),
+		yaml.Items(spec, "sidecars"), yaml.Items(spec, "containerSet", "containers"))
 	for _, field := range []string{"container", "script"} {
-		if container := tree.Get(spec, field); container != nil {
+		if container := yaml.Get(spec, field); container != nil {
 			all = append(all, container)
 		}
 	}
 	return all
 }
 
-func (in *refReader) pod(spec *tree.Node) {
-	if tree.Text(spec, "serviceAccountName") == "" && tree.Text(spec, "serviceAccount") == "" {
+func (in *refReader) pod(spec *yaml.Node) {
+	if yaml.Text(spec, "serviceAccountName") == "" && yaml.Text(spec, "serviceAccount") == "" {
 		in.refs = append(in.refs, Ref{Target: in.key("", "ServiceAccount", DefaultAccount), Relation: Requires})
 	}
 	in.podFields(spec)
-	for _, template := range tree.Items(spec, "templates") {
+	for _, template := range yaml.Items(spec, "templates") {
 		in.podFields(template)
-		for _, group := range tree.Items(template, "steps") {
-			for _, step := range tree.Items(group) {
-				in.workflowTemplate(tree.Get(step, "templateRef"))
+		for _, group := range yaml.Items(template, "steps") {
+			for _, step := range yaml.Items(group) {
+				in.workflowTemplate(yaml.Get(step, "templateRef"))
 			}
 		}
-		for _, task := range tree.Items(template, "dag", "tasks") {
-			in.workflowTemplate(tree.Get(task, "templateRef"))
+		for _, task := range yaml.Items(template, "dag", "tasks") {
+			in.workflowTemplate(yaml.Get(task, "templateRef"))
 		}
 	}
-	in.workflowTemplate(tree.Get(spec, "workflowTemplateRef"))
+	in.workflowTemplate(yaml.Get(spec, "workflowTemplateRef"))
 }
 
-func (in *refReader) workflowTemplate(ref *tree.Node) {
+func (in *refReader) workflowTemplate(ref *yaml.Node) {
 	kind := "WorkflowTemplate"
-	if tree.True(ref, "clusterScope") {
+	if yaml.True(ref, "clusterScope") {
 		kind = "ClusterWorkflowTemplate"
 	}
-	in.add(Requires, GroupArgo, kind, tree.Get(ref, "name"))
+	in.add(Requires, GroupArgo, kind, yaml.Get(ref, "name"))
 }
 
-func (in *refReader) podFields(spec *tree.Node) {
-	in.add(Requires, "", "ServiceAccount", tree.Get(spec, "serviceAccountName"))
-	in.add(Requires, "", "ServiceAccount", tree.Get(spec, "serviceAccount"))
-	in.add(Requires, groupPriority, "PriorityClass", tree.Get(spec, "priorityClassName"))
-	in.add(Requires, groupPriority, "PriorityClass", tree.Get(spec, "podPriorityClassName"))
-	in.add(Requires, "node.k8s.io", "RuntimeClass", tree.Get(spec, "runtimeClassName"))
-	in.each(Requires, "Secret", tree.Get(spec, "imagePullSecrets"))
-	for _, claim := range tree.Items(spec, "resourceClaims") {
-		in.add(Requires, "resource.k8s.io", "ResourceClaim", tree.Get(claim, "resourceClaimName"))
-		in.add(Requires, "resource.k8s.io", "ResourceClaimTemplate", tree.Get(claim, "resourceClaimTemplateName"))
+func (in *refReader) podFields(spec *yaml.Node) {
+	in.add(Requires, "", "ServiceAccount", yaml.Get(spec, "serviceAccountName"))
+	in.add(Requires, "", "ServiceAccount", yaml.Get(spec, "serviceAccount"))
+	in.add(Requires, groupPriority, "PriorityClass", yaml.Get(spec, "priorityClassName"))
+	in.add(Requires, groupPriority, "PriorityClass", yaml.Get(spec, "podPriorityClassName"))
+	in.add(Requires, "node.k8s.io", "RuntimeClass", yaml.Get(spec, "runtimeClassName"))
+	in.each(Requires, "Secret", yaml.Get(spec, "imagePullSecrets"))
+	for _, claim := range yaml.Items(spec, "resourceClaims") {
+		in.add(Requires, "resource.k8s.io", "ResourceClaim", yaml.Get(claim, "resourceClaimName"))
+		in.add(Requires, "resource.k8s.io", "ResourceClaimTemplate", yaml.Get(claim, "resourceClaimTemplateName"))
 	}
 	for _, container := range containers(spec) {
-		for _, variable := range tree.Items(container, "env") {
-			in.source("Secret", tree.Get(variable, "valueFrom", "secretKeyRef"), "name")
-			in.source("ConfigMap", tree.Get(variable, "valueFrom", "configMapKeyRef"), "name")
+		for _, variable := range yaml.Items(container, "env") {
+			in.source("Secret", yaml.Get(variable, "valueFrom", "secretKeyRef"), "name")
+			in.source("ConfigMap", yaml.Get(variable, "valueFrom", "configMapKeyRef"), "name")
 		}
-		for _, source := range tree.Items(container, "envFrom") {
-			in.source("Secret", tree.Get(source, "secretRef"), "name")
-			in.source("ConfigMap", tree.Get(source, "configMapRef"), "name")
+		for _, source := range yaml.Items(container, "envFrom") {
+			in.source("Secret", yaml.Get(source, "secretRef"), "name")
+			in.source("ConfigMap", yaml.Get(source, "configMapRef"), "name")
 		}
 	}
-	for _, volume := range tree.Items(spec, "volumes") {
+	for _, volume := range yaml.Items(spec, "volumes") {
 		in.volume(volume)
 	}
 }
 
-func (in *refReader) volume(volume *tree.Node) {
-	in.source("Secret", tree.Get(volume, "secret"), "secretName")
-	in.source("ConfigMap", tree.Get(volume, "configMap"), "name")
-	in.source("PersistentVolumeClaim", tree.Get(volume, "persistentVolumeClaim"), "claimName")
-	in.source("Secret", tree.Get(volume, "azureFile"), "secretName")
-	in.source("Secret", tree.Get(volume, "csi", "nodePublishSecretRef"), "name")
-	in.add(Requires, "secrets-store.csi.x-k8s.io", "SecretProviderClass", tree.Get(volume, "csi", "volumeAttributes", "secretProviderClass"))
-	in.claim(tree.Get(volume, "ephemeral", "volumeClaimTemplate", "spec"))
-	for _, source := range tree.Items(volume, "projected", "sources") {
-		in.source("Secret", tree.Get(source, "secret"), "name")
-		in.source("ConfigMap", tree.Get(source, "configMap"), "name")
+func (in *refReader) volume(volume *yaml.Node) {
+	in.source("Secret", yaml.Get(volume, "secret"), "secretName")
+	in.source("ConfigMap", yaml.Get(volume, "configMap"), "name")
+	in.source("PersistentVolumeClaim", yaml.Get(volume, "persistentVolumeClaim"), "claimName")
+	in.source("Secret", yaml.Get(volume, "azureFile"), "secretName")
+	in.source("Secret", yaml.Get(volume, "csi", "nodePublishSecretRef"), "name")
+	in.add(Requires, "secrets-store.csi.x-k8s.io", "SecretProviderClass", yaml.Get(volume, "csi", "volumeAttributes", "secretProviderClass"))
+	in.claim(yaml.Get(volume, "ephemeral", "volumeClaimTemplate", "spec"))
+	for _, source := range yaml.Items(volume, "projected", "sources") {
+		in.source("Secret", yaml.Get(source, "secret"), "name")
+		in.source("ConfigMap", yaml.Get(source, "configMap"), "name")
 	}
 	// The drivers built into Kubernetes (rbd, cephfs, iscsi and more) share this field.
-	for _, driver := range tree.Fields(volume) {
-		in.source("Secret", tree.Get(driver, "secretRef"), "name")
+	for _, driver := range yaml.Fields(volume) {
+		in.source("Secret", yaml.Get(driver, "secretRef"), "name")
 	}
 }
 
-func (in *refReader) source(kind string, source *tree.Node, nameField string) {
+func (in *refReader) source(kind string, source *yaml.Node, nameField string) {
 	relation := Requires
-	if tree.True(source, "optional") {
+	if yaml.True(source, "optional") {
 		relation = MayUse
 	}
-	in.add(relation, "", kind, tree.Get(source, nameField))
+	in.add(relation, "", kind, yaml.Get(source, nameField))
 }
 
 // RemovePriorityClass lets the object's pods run at the default priority.
 func (r *Release) RemovePriorityClass(o *Object) {
 	o.Edit()
-	tree.Delete(o.PodSpec(), "priorityClassName")
+	yaml.Delete(o.PodSpec(), "priorityClassName")
 	r.Refresh(o)
 }

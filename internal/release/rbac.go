@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 const (
@@ -29,16 +29,16 @@ var namedResources = map[string][2]string{
 }
 
 func (in *refReader) role(o *Object) {
-	for _, rule := range tree.Items(o.Get("rules")) {
+	for _, rule := range yaml.Items(o.Get("rules")) {
 		relation := Permits
-		if slices.Contains(tree.Texts(rule, "verbs"), "use") {
+		if slices.Contains(yaml.Texts(rule, "verbs"), "use") {
 			relation = PermitsUse
 		}
-		names := tree.Get(rule, "resourceNames")
-		for _, resource := range tree.Texts(rule, "resources") {
+		names := yaml.Get(rule, "resourceNames")
+		for _, resource := range yaml.Texts(rule, "resources") {
 			resource, _, _ = strings.Cut(resource, "/")
 			if target, known := namedResources[resource]; known {
-				for _, name := range tree.Texts(names) {
+				for _, name := range yaml.Texts(names) {
 					in.refs = append(in.refs, Ref{Target: in.key(target[0], target[1], name), Relation: relation, list: names})
 				}
 			}
@@ -47,20 +47,20 @@ func (in *refReader) role(o *Object) {
 }
 
 func (in *refReader) binding(o *Object) {
-	in.add(Requires, GroupRBAC, tree.Text(o.Get("roleRef", "kind")), o.Get("roleRef", "name"))
-	for _, subject := range tree.Items(o.Get("subjects")) {
+	in.add(Requires, GroupRBAC, yaml.Text(o.Get("roleRef", "kind")), o.Get("roleRef", "name"))
+	for _, subject := range yaml.Items(o.Get("subjects")) {
 		if ref, ok := subjectRef(subject, in.namespace); ok {
 			in.refs = append(in.refs, ref)
 		}
 	}
 }
 
-func subjectRef(subject *tree.Node, namespace string) (Ref, bool) {
-	name := tree.Text(subject, "name")
-	ref := Ref{Relation: Grants, name: tree.Get(subject, "name")}
-	switch tree.Text(subject, "kind") {
+func subjectRef(subject *yaml.Node, namespace string) (Ref, bool) {
+	name := yaml.Text(subject, "name")
+	ref := Ref{Relation: Grants, name: yaml.Get(subject, "name")}
+	switch yaml.Text(subject, "kind") {
 	case "ServiceAccount":
-		ref.Target = Key{Kind: "ServiceAccount", Namespace: cmp.Or(tree.Text(subject, "namespace"), namespace), Name: name}
+		ref.Target = Key{Kind: "ServiceAccount", Namespace: cmp.Or(yaml.Text(subject, "namespace"), namespace), Name: name}
 	case kindGroup:
 		ref.Target = Key{Kind: kindGroup, Name: name}
 	case "User":
@@ -125,11 +125,11 @@ func (o *Object) Role() Key {
 // LimitSubjects leaves a binding with those of the accounts to which it gave
 // rights, and with no other subject.
 func (r *Release) LimitSubjects(binding *Object, accounts map[Key]bool) {
-	subjects := tree.Get(binding.Edit(), "subjects")
-	if !tree.IsList(subjects) {
+	subjects := yaml.Get(binding.Edit(), "subjects")
+	if !yaml.IsList(subjects) {
 		return
 	}
-	var kept, added []*tree.Node
+	var kept, added []*yaml.Node
 	named := map[Key]bool{}
 	for _, account := range binding.Accounts() {
 		named[account] = true
@@ -159,12 +159,12 @@ func (r *Release) LimitSubjects(binding *Object, accounts map[Key]bool) {
 
 // AddSubject gives a second account what a binding gives the first.
 func (r *Release) AddSubject(binding *Object, like Key, name string) {
-	subjects := tree.Get(binding.Edit(), "subjects")
-	for _, subject := range tree.Items(subjects) {
+	subjects := yaml.Get(binding.Edit(), "subjects")
+	for _, subject := range yaml.Items(subjects) {
 		if ref, ok := subjectRef(subject, cmp.Or(binding.Namespace, r.Namespace)); ok && ref.Target == like {
-			added := tree.Detach(subject)
-			tree.SetText(tree.Get(added, "name"), ref.prefix+name)
-			tree.Append(subjects, added)
+			added := yaml.Detach(subject)
+			yaml.SetText(yaml.Get(added, "name"), ref.prefix+name)
+			yaml.Append(subjects, added)
 			break
 		}
 	}
@@ -172,10 +172,10 @@ func (r *Release) AddSubject(binding *Object, like Key, name string) {
 }
 
 // AccountSubject writes an account as a binding's subject.
-func AccountSubject(account Key) *tree.Node {
-	subject := tree.Map("kind", "ServiceAccount", "name", account.Name)
+func AccountSubject(account Key) *yaml.Node {
+	subject := yaml.Map("kind", "ServiceAccount", "name", account.Name)
 	if account.Namespace != "" {
-		tree.Set(subject, "namespace", tree.String(account.Namespace))
+		yaml.Set(subject, "namespace", yaml.String(account.Namespace))
 	}
 	return subject
 }
@@ -187,10 +187,10 @@ type Permission struct{ Groups, Resources, Verbs, Names []string }
 func (r *Release) Permissions(role *Object) []Permission {
 	var permissions []Permission
 	for _, part := range append(r.Aggregated(role), role) {
-		for _, rule := range tree.Items(part.Get("rules")) {
+		for _, rule := range yaml.Items(part.Get("rules")) {
 			permissions = append(permissions, Permission{
-				Groups: tree.Texts(rule, "apiGroups"), Resources: tree.Texts(rule, "resources"),
-				Verbs: tree.Texts(rule, "verbs"), Names: tree.Texts(rule, "resourceNames"),
+				Groups: yaml.Texts(rule, "apiGroups"), Resources: yaml.Texts(rule, "resources"),
+				Verbs: yaml.Texts(rule, "verbs"), Names: yaml.Texts(rule, "resourceNames"),
 			})
 		}
 	}

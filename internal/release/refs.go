@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Relation says what a reference means to the object that holds it.
@@ -26,9 +26,9 @@ type Ref struct {
 	Target   Key
 	Relation Relation
 
-	name   *tree.Node // nil where the reference is implied
+	name   *yaml.Node // nil where the reference is implied
 	prefix string     // what stands before the name in that scalar
-	list   *tree.Node // the resourceNames that hold it
+	list   *yaml.Node // the resourceNames that hold it
 }
 
 // Refs returns the object's references.
@@ -50,8 +50,8 @@ func (r *Release) readRefs(o *Object) []Ref {
 	switch {
 	case o.PodSpec() != nil:
 		in.pod(o.PodSpec())
-		for _, claim := range tree.Items(o.Get("spec", "volumeClaimTemplates")) {
-			in.claim(tree.Get(claim, "spec"))
+		for _, claim := range yaml.Items(o.Get("spec", "volumeClaimTemplates")) {
+			in.claim(yaml.Get(claim, "spec"))
 		}
 		in.add(Addresses, "", "Service", o.Get("spec", "serviceName"))
 	case o.IsAccount():
@@ -66,8 +66,8 @@ func (r *Release) readRefs(o *Object) []Ref {
 	case o.IsRole():
 		in.role(o)
 	case o.IsWebhook():
-		for _, webhook := range tree.Items(o.Get("webhooks")) {
-			in.namespaced(Addresses, "Service", tree.Get(webhook, "clientConfig", "service"))
+		for _, webhook := range yaml.Items(o.Get("webhooks")) {
+			in.namespaced(Addresses, "Service", yaml.Get(webhook, "clientConfig", "service"))
 		}
 	case o.Is("apiregistration.k8s.io", "APIService"):
 		in.namespaced(Addresses, "Service", o.Get("spec", "service"))
@@ -84,31 +84,31 @@ func (in *refReader) key(group, kind, name string) Key {
 	return Key{Group: group, Kind: kind, Namespace: in.namespace, Name: name}
 }
 
-func (in *refReader) add(relation Relation, group, kind string, name *tree.Node) {
-	if tree.Text(name) != "" {
+func (in *refReader) add(relation Relation, group, kind string, name *yaml.Node) {
+	if yaml.Text(name) != "" {
 		in.refs = append(in.refs, Ref{Target: in.key(group, kind, name.Value), Relation: relation, name: name})
 	}
 }
 
-func (in *refReader) each(relation Relation, kind string, list *tree.Node) {
-	for _, item := range tree.Items(list) {
-		in.add(relation, "", kind, tree.Get(item, "name"))
+func (in *refReader) each(relation Relation, kind string, list *yaml.Node) {
+	for _, item := range yaml.Items(list) {
+		in.add(relation, "", kind, yaml.Get(item, "name"))
 	}
 }
 
 // namespaced reads a reference that has a name and may have a namespace.
-func (in *refReader) namespaced(relation Relation, kind string, ref *tree.Node) {
-	if name := tree.Get(ref, "name"); tree.Text(name) != "" {
-		target := Key{Kind: kind, Namespace: cmp.Or(tree.Text(ref, "namespace"), in.namespace), Name: name.Value}
+func (in *refReader) namespaced(relation Relation, kind string, ref *yaml.Node) {
+	if name := yaml.Get(ref, "name"); yaml.Text(name) != "" {
+		target := Key{Kind: kind, Namespace: cmp.Or(yaml.Text(ref, "namespace"), in.namespace), Name: name.Value}
 		in.refs = append(in.refs, Ref{Target: target, Relation: relation, name: name})
 	}
 }
 
-func (in *refReader) claim(spec *tree.Node) {
-	in.add(Requires, groupStorage, "StorageClass", tree.Get(spec, "storageClassName"))
-	in.add(Requires, "", "PersistentVolume", tree.Get(spec, "volumeName"))
-	if source := tree.Get(spec, "dataSource"); source != nil {
-		in.add(Requires, tree.Text(source, "apiGroup"), tree.Text(source, "kind"), tree.Get(source, "name"))
+func (in *refReader) claim(spec *yaml.Node) {
+	in.add(Requires, groupStorage, "StorageClass", yaml.Get(spec, "storageClassName"))
+	in.add(Requires, "", "PersistentVolume", yaml.Get(spec, "volumeName"))
+	if source := yaml.Get(spec, "dataSource"); source != nil {
+		in.add(Requires, yaml.Text(source, "apiGroup"), yaml.Text(source, "kind"), yaml.Get(source, "name"))
 	}
 }
 
@@ -122,34 +122,34 @@ func (k Key) ProvidesSecrets() bool {
 func (in *refReader) secretMaker(o *Object) {
 	spec := o.Get("spec")
 	makes := func(path ...string) {
-		in.refs = append(in.refs, Ref{Target: in.key("", "Secret", cmp.Or(tree.Text(spec, path...), o.Name)), Relation: Makes})
+		in.refs = append(in.refs, Ref{Target: in.key("", "Secret", cmp.Or(yaml.Text(spec, path...), o.Name)), Relation: Makes})
 	}
-	uses := func(ref *tree.Node, defaultKind string) {
-		in.add(Requires, cmp.Or(tree.Text(ref, "group"), o.Group), cmp.Or(tree.Text(ref, "kind"), defaultKind), tree.Get(ref, "name"))
+	uses := func(ref *yaml.Node, defaultKind string) {
+		in.add(Requires, cmp.Or(yaml.Text(ref, "group"), o.Group), cmp.Or(yaml.Text(ref, "kind"), defaultKind), yaml.Get(ref, "name"))
 	}
 	switch o.Kind {
 	case "ExternalSecret":
 		makes("target", "name")
-		uses(tree.Get(spec, "secretStoreRef"), "SecretStore")
+		uses(yaml.Get(spec, "secretStoreRef"), "SecretStore")
 		for _, field := range []string{"data", "dataFrom"} {
-			for _, item := range tree.Items(spec, field) {
-				uses(tree.Get(item, "sourceRef", "storeRef"), "SecretStore")
+			for _, item := range yaml.Items(spec, field) {
+				uses(yaml.Get(item, "sourceRef", "storeRef"), "SecretStore")
 			}
 		}
 	case "SealedSecret":
 		makes("template", "metadata", "name")
 	case "Certificate":
 		makes("secretName")
-		uses(tree.Get(spec, "issuerRef"), "Issuer")
+		uses(yaml.Get(spec, "issuerRef"), "Issuer")
 	default:
-		in.add(Requires, "", "Secret", tree.Get(spec, "ca", "secretName"))
+		in.add(Requires, "", "Secret", yaml.Get(spec, "ca", "secretName"))
 		// Each provider has its own field for credentials, but they are all named alike.
-		tree.Walk(spec, func(n *tree.Node) {
-			for field, ref := range tree.Fields(n) {
+		yaml.Walk(spec, func(n *yaml.Node) {
+			for field, ref := range yaml.Fields(n) {
 				switch field = strings.ToLower(field); {
 				case field == "serviceaccountref":
 					in.namespaced(Requires, "ServiceAccount", ref)
-				case strings.HasSuffix(field, "secretref"), tree.Get(ref, "key") != nil:
+				case strings.HasSuffix(field, "secretref"), yaml.Get(ref, "key") != nil:
 					in.namespaced(Requires, "Secret", ref)
 				}
 			}

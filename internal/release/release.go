@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/stream"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Release is the objects of one chart.
@@ -19,7 +18,7 @@ type Release struct {
 	Namespace      string
 	NamespaceGiven bool
 
-	stream  *stream.Stream
+	stream  *yaml.Stream
 	objects []*Object
 	byKey   map[Key][]*Object
 	users   map[Key][]*Object // may hold objects that no longer refer to the key
@@ -34,12 +33,12 @@ type Release struct {
 }
 
 // Load builds the model. The namespace may be empty.
-func Load(s *stream.Stream, namespace string) (*Release, error) {
+func Load(s *yaml.Stream, namespace string) (*Release, error) {
 	return Of(s, s.Manifests(), namespace)
 }
 
 // Of builds the model of some of a stream's manifests, from what they say now.
-func Of(s *stream.Stream, manifests []*stream.Manifest, namespace string) (*Release, error) {
+func Of(s *yaml.Stream, manifests []*yaml.Manifest, namespace string) (*Release, error) {
 	r := &Release{Namespace: namespace, NamespaceGiven: namespace != "", stream: s}
 	r.aggregationLabels, r.serials = map[string]bool{}, map[Key]int{}
 	for position, m := range manifests {
@@ -201,7 +200,7 @@ func (r *Release) Definition(o *Object) *Object {
 	stem := strings.ToLower(o.Kind[:len(o.Kind)-1])
 	for _, likely := range []bool{true, false} {
 		for _, crd := range r.crds[o.Group] {
-			if !crd.removed && strings.HasPrefix(crd.Name, stem) == likely && tree.Text(crd.Get("spec", "names", "kind")) == o.Kind {
+			if !crd.removed && strings.HasPrefix(crd.Name, stem) == likely && yaml.Text(crd.Get("spec", "names", "kind")) == o.Kind {
 				return crd
 			}
 		}

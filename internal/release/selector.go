@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 var (
@@ -51,6 +51,6 @@ func ParseSelector(text string) (Selector, error) {
 func (s Selector) Matches(o *Object) bool {
 	return !slices.ContainsFunc(s, func(r requirement) bool {
 		label := o.Get("metadata", "labels", r.key)
-		return r.negated == (label != nil && (!r.hasValue || tree.Text(label) == r.value))
+		return r.negated == (label != nil && (!r.hasValue || yaml.Text(label) == r.value))
 	})
 }

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // FuzzParseSelector checks that a selector which Kubernetes also reads means the same to both.
@@ -29,7 +29,7 @@ func FuzzParseSelector(f *testing.F) {
 
 func loadLabelled(t *testing.T, key, value string) *Object {
 	text := fmt.Appendf(nil, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {%q: %q}}}", key, value)
-	s, err := stream.Read(stream.ParseAll, stream.Input{Name: "in", Data: text})
+	s, err := yaml.Read(yaml.ParseAll, yaml.Input{Name: "in", Data: text})
 	if err != nil {
 		t.Fatal(err)
 	}

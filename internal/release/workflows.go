@@ -3,11 +3,11 @@ package release
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // WorkflowSpec returns the spec of a Workflow, or of what Workflows are made from. It is nil for other kinds.
-func (o *Object) WorkflowSpec() *tree.Node {
+func (o *Object) WorkflowSpec() *yaml.Node {
 	switch {
 	case o.Is(GroupArgo, "Workflow", "WorkflowTemplate", "ClusterWorkflowTemplate"):
 		return o.Get("spec")
@@ -18,9 +18,9 @@ func (o *Object) WorkflowSpec() *tree.Node {
 }
 
 // WorkflowTemplate returns the release's template that a templateRef or a workflowTemplateRef of the user names, or nil.
-func (r *Release) WorkflowTemplate(user *Object, ref *tree.Node) *Object {
-	key := Key{Group: GroupArgo, Kind: "WorkflowTemplate", Namespace: user.Namespace, Name: tree.Text(ref, "name")}
-	if tree.True(ref, "clusterScope") {
+func (r *Release) WorkflowTemplate(user *Object, ref *yaml.Node) *Object {
+	key := Key{Group: GroupArgo, Kind: "WorkflowTemplate", Namespace: user.Namespace, Name: yaml.Text(ref, "name")}
+	if yaml.True(ref, "clusterScope") {
 		key.Kind, key.Namespace = "ClusterWorkflowTemplate", ""
 	}
 	return r.Resolve(key, user.Events)
@@ -29,15 +29,15 @@ func (r *Release) WorkflowTemplate(user *Object, ref *tree.Node) *Object {
 // WorkflowCalls sorts what a workflow's spec runs. Templates that only call others are left out.
 type WorkflowCalls struct {
 	// Steps holds the spec's templates that run as steps, and Hooks those that lifecycle hooks run. One may be in both.
-	Steps, Hooks []*tree.Node
+	Steps, Hooks []*yaml.Node
 	// StepRefs and HookRefs are the templateRefs of each.
-	StepRefs, HookRefs []*tree.Node
+	StepRefs, HookRefs []*yaml.Node
 }
 
 // ReadWorkflowCalls reads a workflow's spec. Any template that no hook reaches
 // counts as a step, since another workflow may call it.
-func ReadWorkflowCalls(spec *tree.Node) WorkflowCalls {
-	templates := tree.Items(spec, "templates")
+func ReadWorkflowCalls(spec *yaml.Node) WorkflowCalls {
+	templates := yaml.Items(spec, "templates")
 	hooks := lifecycleHooks(spec)
 	for _, template := range templates {
 		for _, step := range workflowSteps(template) {
@@ -45,49 +45,49 @@ func ReadWorkflowCalls(spec *tree.Node) WorkflowCalls {
 		}
 	}
 	var calls WorkflowCalls
-	byHooks := map[*tree.Node]bool{}
+	byHooks := map[*yaml.Node]bool{}
 	calls.Hooks, calls.HookRefs = followCalls(spec, hooks, byHooks)
-	steps := []*tree.Node{tree.Map("template", tree.Text(spec, "entrypoint"))}
+	steps := []*yaml.Node{yaml.Map("template", yaml.Text(spec, "entrypoint"))}
 	for _, template := range templates {
 		if !byHooks[template] {
-			steps = append(steps, tree.Map("template", tree.Text(template, "name")))
+			steps = append(steps, yaml.Map("template", yaml.Text(template, "name")))
 		}
 	}
-	calls.Steps, calls.StepRefs = followCalls(spec, steps, map[*tree.Node]bool{})
+	calls.Steps, calls.StepRefs = followCalls(spec, steps, map[*yaml.Node]bool{})
 	return calls
 }
 
 // CalledBy returns the spec's templates that do the work of a templateRef.
-func CalledBy(spec, ref *tree.Node) []*tree.Node {
-	leaves, _ := followCalls(spec, []*tree.Node{ref}, map[*tree.Node]bool{})
+func CalledBy(spec, ref *yaml.Node) []*yaml.Node {
+	leaves, _ := followCalls(spec, []*yaml.Node{ref}, map[*yaml.Node]bool{})
 	return leaves
 }
 
 // RunsInAgent reports whether a workflow's template runs in the agent pod, and not in one of its own.
-func RunsInAgent(template *tree.Node) bool {
-	return tree.Get(template, "http") != nil || tree.Get(template, "plugin") != nil
+func RunsInAgent(template *yaml.Node) bool {
+	return yaml.Get(template, "http") != nil || yaml.Get(template, "plugin") != nil
 }
 
 // RunsInOwnPod reports whether a workflow's template starts a pod.
-func RunsInOwnPod(template *tree.Node) bool {
+func RunsInOwnPod(template *yaml.Node) bool {
 	return slices.ContainsFunc([]string{"container", "script", "containerSet", "resource", "data"}, func(field string) bool {
-		return tree.IsMap(tree.Get(template, field))
+		return yaml.IsMap(yaml.Get(template, field))
 	})
 }
 
-func followCalls(spec *tree.Node, calls []*tree.Node, reached map[*tree.Node]bool) (leaves, refs []*tree.Node) {
-	byName := map[string]*tree.Node{}
-	for _, template := range tree.Items(spec, "templates") {
-		byName[tree.Text(template, "name")] = template
+func followCalls(spec *yaml.Node, calls []*yaml.Node, reached map[*yaml.Node]bool) (leaves, refs []*yaml.Node) {
+	byName := map[string]*yaml.Node{}
+	for _, template := range yaml.Items(spec, "templates") {
+		byName[yaml.Text(template, "name")] = template
 	}
 	for i := 0; i < len(calls); i++ {
-		template := tree.Get(calls[i], "inline")
-		if ref := tree.Get(calls[i], "templateRef"); tree.IsMap(ref) {
+		template := yaml.Get(calls[i], "inline")
+		if ref := yaml.Get(calls[i], "templateRef"); yaml.IsMap(ref) {
 			refs = append(refs, ref)
 			continue
 		}
-		if !tree.IsMap(template) {
-			template = byName[tree.Text(calls[i], "template")]
+		if !yaml.IsMap(template) {
+			template = byName[yaml.Text(calls[i], "template")]
 		}
 		if template == nil || reached[template] {
 			continue
@@ -102,22 +102,22 @@ func followCalls(spec *tree.Node, calls []*tree.Node, reached map[*tree.Node]boo
 	return leaves, refs
 }
 
-func workflowSteps(template *tree.Node) []*tree.Node {
-	steps := slices.Clone(tree.Items(template, "dag", "tasks"))
-	for _, group := range tree.Items(template, "steps") {
-		steps = append(steps, tree.Items(group)...)
+func workflowSteps(template *yaml.Node) []*yaml.Node {
+	steps := slices.Clone(yaml.Items(template, "dag", "tasks"))
+	for _, group := range yaml.Items(template, "steps") {
+		steps = append(steps, yaml.Items(group)...)
 	}
 	return steps
 }
 
 // lifecycleHooks serves a spec, a step and a task. An exit handler is the older form of the hook "exit".
-func lifecycleHooks(holder *tree.Node) []*tree.Node {
-	var hooks []*tree.Node
-	for _, hook := range tree.Fields(holder, "hooks") {
+func lifecycleHooks(holder *yaml.Node) []*yaml.Node {
+	var hooks []*yaml.Node
+	for _, hook := range yaml.Fields(holder, "hooks") {
 		hooks = append(hooks, hook)
 	}
-	if name := tree.Text(holder, "onExit"); name != "" {
-		hooks = append(hooks, tree.Map("template", name))
+	if name := yaml.Text(holder, "onExit"); name != "" {
+		hooks = append(hooks, yaml.Map("template", name))
 	}
 	return hooks
 }
@@ -128,11 +128,11 @@ var WorkflowTTLFields = []string{"secondsAfterCompletion", "secondsAfterSuccess"
 // WorkflowNumber returns a number of a Workflow's spec, or else of the release's template that it is made from.
 func (r *Release) WorkflowNumber(o *Object, path ...string) (int, bool) {
 	spec := o.WorkflowSpec()
-	if value, set := tree.Number(spec, path...); set {
+	if value, set := yaml.Number(spec, path...); set {
 		return value, true
 	}
-	if template := r.WorkflowTemplate(o, tree.Get(spec, "workflowTemplateRef")); template != nil {
-		return tree.Number(template.WorkflowSpec(), path...)
+	if template := r.WorkflowTemplate(o, yaml.Get(spec, "workflowTemplateRef")); template != nil {
+		return yaml.Number(template.WorkflowSpec(), path...)
 	}
 	return 0, false
 }

@@ -4,16 +4,14 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // applicationSetFinalizersRule lets generated applications run PostDelete on Argo CD 2.10.
-var applicationSetFinalizersRule = &rules.Rule{
-	ID:         ruleid.ApplicationSetFinalizers,
-	Phase:      rules.Write,
+var applicationSetFinalizersRule = &pass.Rule{
+	ID:         finding.RuleApplicationSetFinalizers,
+	Phase:      pass.Write,
 	Standalone: true,
-	Requires:   []string{ruleid.Override},
+	Requires:   []string{finding.RuleOverride},
 	Action: "For Argo CD 2.10, adds the two post-delete finalizers to an ApplicationSet's template, and the resources finalizer where it was the default. " +
 		"With no version given, it warns.",
 	Reason: "On 2.10 the ApplicationSet controller removes finalizers that the template does not list. Listing any turns off the default one, and with it cascading deletion.",

@@ -5,15 +5,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // argoHookRule reads the hooks that authors wrote for Argo CD.
-var argoHookRule = &rules.Rule{
-	ID:       ruleid.ArgoHook,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.Override},
+var argoHookRule = &pass.Rule{
+	ID:       finding.RuleArgoHook,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleOverride},
 	Action:   "An object with `argocd.argoproj.io/hook` keeps its author's phase and wave, and still gets the safety rules.",
 	Reason:   "The author has already chosen. Argo CD still honours Helm's delete events beside that choice, and unites both delete policies.",
 	Remedy:   "To let rehook place the object, give it an `events` override.",

@@ -5,16 +5,14 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // blockingDeleteHookRule works around the delete hooks on which an old Argo CD hangs.
-var blockingDeleteHookRule = &rules.Rule{
-	ID:       ruleid.BlockingDeleteHook,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.NoPreDelete},
+var blockingDeleteHookRule = &pass.Rule{
+	ID:       finding.RuleBlockingDeleteHook,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleNoPreDelete},
 	Action: "For Argo CD before 3.4, makes the cluster-scoped RBAC that a delete Job uses ordinary, with `Delete=false` for post-delete. " +
 		"Before 2.12 the same goes for namespaced RBAC, Secrets and ConfigMaps. Any other blocking hook is dropped.",
 	Reason: "Before 3.4 a cluster-scoped delete hook blocks deletion, whatever its name or policy. Before 2.12, so does any delete hook with no health check.",
@@ -23,7 +21,7 @@ var blockingDeleteHookRule = &rules.Rule{
 		if !p.Settings.ArgoCD.IsSet() {
 			return nil
 		}
-		cleanUp := edit.CanCleanUp(p)
+		cleanUp := common.CanCleanUp(p)
 		var permanent []*object
 		used := map[release.Events]map[*object]bool{}
 		for event := range release.Delete.Each() {

@@ -2,18 +2,17 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // deleteNeedsRule gives each delete event objects of its own.
-var deleteNeedsRule = &rules.Rule{
-	ID:       ruleid.DeleteNeeds,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.State},
+var deleteNeedsRule = &pass.Rule{
+	ID:       finding.RuleDeleteNeeds,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleState},
 	Action: "Splits an object that has a delete event and any other role into copies named `NAME-pre-delete` and `NAME-post-delete`, " +
 		"and copies for a post-delete Job all that it needs: account, bindings, roles, Secrets and ConfigMaps. " +
 		"A copied binding keeps only the Job's account, and a copied ClusterRole leaves aggregation.",
@@ -21,7 +20,7 @@ var deleteNeedsRule = &rules.Rule{
 	Remedy: "Nothing, unless a script asks for one of them by its old name.",
 	Run: func(p *pass.Pass) error {
 		hasPreDelete := p.Settings.ArgoCD.Has(argocd.PreDelete)
-		for _, o := range p.Editable(func(o *object) bool { return o.Events == release.Delete && !edit.CanCopy(o, release.Delete) }) {
+		for _, o := range p.Editable(func(o *object) bool { return o.Events == release.Delete && !common.CanCopy(o, release.Delete) }) {
 			// It cannot be there twice, so it is created once, as early as possible.
 			if o.Events = release.PostDelete; hasPreDelete {
 				o.Events = release.PreDelete
@@ -38,7 +37,7 @@ var deleteNeedsRule = &rules.Rule{
 }
 
 func copyForDeletion(p *pass.Pass, event release.Events, available func(*object) bool) {
-	copier := edit.EventCopier{Pass: p, Event: event, Available: available, Copyable: func(o *object) bool { return edit.CanCopy(o, event) }}
+	copier := common.EventCopier{Pass: p, Event: event, Available: available, Copyable: func(o *object) bool { return common.CanCopy(o, event) }}
 	copier.Run(p.Select(func(o *object) bool { return o.Events.Has(event) && !o.NeverApplied }))
 	copier.ReportCopies()
 	for _, o := range p.Editable(func(o *object) bool { return o.Events.Has(event) }) {

@@ -2,18 +2,17 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // deletePolicyRule writes when Argo CD removes each hook.
-var deletePolicyRule = &rules.Rule{
-	ID:       ruleid.DeletePolicy,
-	Phase:    rules.Write,
-	Requires: []string{ruleid.Waves},
-	After:    []string{ruleid.TTL, ruleid.WorkflowTTL},
+var deletePolicyRule = &pass.Rule{
+	ID:       finding.RuleDeletePolicy,
+	Phase:    pass.Write,
+	Requires: []string{finding.RuleWaves},
+	After:    []string{finding.RuleTTL, finding.RuleWorkflowTTL},
 	Action: "Gives Jobs, Pods and RBAC `BeforeHookCreation`, and as delete hooks `HookSucceeded`. " +
 		"Any other kind gets only what its own policy maps to. RBAC with `HookSucceeded` also gets `HookFailed`.",
 	Reason: "A Job that is still there makes the next sync fail as immutable, or counts as done. Argo CD cleans up only delete hooks that have a policy. " +

@@ -1,16 +1,15 @@
 package argocd
 
 import (
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // generatedDataRule lets Argo CD add one more snapshot at each sync, as Helm does at each upgrade.
-var generatedDataRule = &rules.Rule{
-	ID:       ruleid.GeneratedData,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.ArgoHook},
+var generatedDataRule = &pass.Rule{
+	ID:       finding.RuleGeneratedData,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleArgoHook},
 	Action:   "Keeps the `generateName` of an upgrade hook that holds data and that Helm leaves in place, such as a snapshot.",
 	Reason:   "Under one name, each would replace the one before.",
 	Remedy:   "Delete the old ones by hand.",

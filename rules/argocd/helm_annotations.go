@@ -2,17 +2,16 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // helmAnnotationsRule removes what the engine would misread.
-var helmAnnotationsRule = &rules.Rule{
-	ID:       ruleid.HelmAnnotations,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.ArgoHook},
+var helmAnnotationsRule = &pass.Rule{
+	ID:       finding.RuleHelmAnnotations,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleArgoHook},
 	Action:   "Removes Helm's hook annotations from every hook.",
 	Reason:   "Argo CD mixes them with its own: it unites the delete policies, takes the weight for a missing wave, and runs a leftover `post-delete`.",
 	Remedy:   "Nothing.",

@@ -5,15 +5,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // keepDataRule writes down for Argo CD what must not be deleted.
-var keepDataRule = &rules.Rule{
-	ID:       ruleid.KeepData,
-	Phase:    rules.Write,
-	Requires: []string{ruleid.State},
+var keepDataRule = &pass.Rule{
+	ID:       finding.RuleKeepData,
+	Phase:    pass.Write,
+	Requires: []string{finding.RuleState},
 	Action: "Adds `Delete=false` to data that Helm leaves behind: a hook, or an object with any resource policy. Adds `Prune=false` and `IgnoreExtraneous` to such a hook once it is tracked, " +
 		"to CRDs from `crds/`, and to objects with Helm's keep policy. An unknown kind holds data.",
 	Reason: "Neither an upgrade nor an uninstall removes these. Argo CD prunes them, and deletes hooks with the application.",

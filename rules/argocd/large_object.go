@@ -3,18 +3,17 @@ package argocd
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/engine/plain"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // largeObjectRule lets Argo CD apply what Helm can create.
-var largeObjectRule = &rules.Rule{
-	ID:       ruleid.LargeObject,
-	Phase:    rules.Write,
-	Requires: []string{ruleid.Waves},
-	After:    []string{ruleid.Exact},
+var largeObjectRule = &pass.Rule{
+	ID:       finding.RuleLargeObject,
+	Phase:    pass.Write,
+	Requires: []string{finding.RuleWaves},
+	After:    []string{finding.RuleExact},
 	Action:   "Adds `ServerSideApply=true` to a hook that is too large for a client-side apply. Warns of an ordinary object that is.",
 	Reason:   "A client-side apply stores the whole object in an annotation, which may hold 256 KiB. Helm has no such limit.",
 	Remedy:   "Add `ServerSideApply=true` to the Application's sync options.",

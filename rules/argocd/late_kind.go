@@ -2,17 +2,16 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // lateKindRule lets a hook be of a kind that the release itself brings about.
-var lateKindRule = &rules.Rule{
-	ID:       ruleid.LateKind,
-	Phase:    rules.Write,
-	Requires: []string{ruleid.Waves},
+var lateKindRule = &pass.Rule{
+	ID:       finding.RuleLateKind,
+	Phase:    pass.Write,
+	Requires: []string{finding.RuleWaves},
 	Action:   "Adds `SkipDryRunOnMissingResource=true` to a custom resource that is a hook, when its CRD is not in the release.",
 	Reason:   "Helm looks up a hook's kind only when its turn comes, so an earlier Job or an operator may create the CRD. Argo CD checks all kinds before it starts.",
 	Remedy:   "Nothing.",

@@ -3,31 +3,29 @@ package argocd
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // needsRule lets pre hooks find the tracked objects that they use.
-var needsRule = &rules.Rule{
-	ID:       ruleid.Needs,
-	Phase:    rules.Schedule,
-	Requires: []string{ruleid.Lifecycle},
+var needsRule = &pass.Rule{
+	ID:       finding.RuleNeeds,
+	Phase:    pass.Schedule,
+	Requires: []string{finding.RuleLifecycle},
 	Action: "Where a pre hook needs tracked objects, moves the pre hooks to `Sync` waves below all others, and those objects into their first user's wave. " +
 		"Needs are accounts with their bindings and roles, Secrets and what makes them, ConfigMaps, claims, classes, namespaces and CRDs.",
 	Reason: "PreSync comes before every tracked object, so on the first sync the hook would wait for ever.",
 	Remedy: "So that nothing is pruned before these hooks have run, add `PruneLast=true` to the Application:",
 	Run: func(p *pass.Pass) error {
-		neededEarly := edit.NeededByAuthorsPreSync(p)
+		neededEarly := common.NeededByAuthorsPreSync(p)
 		hooks := release.InHelmOrder(p.Editable(func(o *object) bool {
 			return !o.KeepsPhase && !o.NeverApplied && o.Events.Has(release.Pre) && !neededEarly[o]
 		}))
-		immovable, unreferenced := edit.Immovable{}, map[*object][]*object{}
+		immovable, unreferenced := common.Immovable{}, map[*object][]*object{}
 		var first *object
 		var moved []*object
 		seen := map[*object]bool{}
@@ -39,7 +37,7 @@ var needsRule = &rules.Rule{
 				seen[needed], moved = true, append(moved, needed)
 			}
 		}
-		walker, definitions := p.Walker(release.Pre), analysis.ChartDefinitions(p.Release)
+		walker, definitions := p.Walker(release.Pre), hints.ChartDefinitions(p.Release)
 		var earlier []*object // promoted objects that Helm creates before the next Job
 		for _, hook := range hooks {
 			if hook.Tracked && !hook.IsRunnable() {

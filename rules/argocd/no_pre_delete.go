@@ -5,15 +5,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // noPreDeleteRule drops what an old Argo CD would silently ignore.
-var noPreDeleteRule = &rules.Rule{
-	ID:       ruleid.NoPreDelete,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.DeleteNeeds},
+var noPreDeleteRule = &pass.Rule{
+	ID:       finding.RuleNoPreDelete,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleDeleteNeeds},
 	Action:   "For Argo CD before 3.3, drops pre-delete hooks and their RBAC.",
 	Reason:   "PreDelete exists from 3.3. Earlier versions never run such a hook, and do not say so.",
 	Remedy:   "Before you delete the application, apply the output of `rehook --event pre-delete`.",

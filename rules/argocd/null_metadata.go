@@ -1,17 +1,16 @@
 package argocd
 
 import (
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // nullMetadataRule spells out what the API server makes of a label or an annotation with no value.
-var nullMetadataRule = &rules.Rule{
-	ID:       ruleid.NullMetadata,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.HelmAnnotations},
+var nullMetadataRule = &pass.Rule{
+	ID:       finding.RuleNullMetadata,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleHelmAnnotations},
 	Action:   "Writes `\"\"` for a label or an annotation that has no value.",
 	Reason:   "Helm installs it as empty. Argo CD cannot add its tracking mark beside it, and refuses the whole application.",
 	Remedy:   "Pass the value through `quote` in the template.",
@@ -19,7 +18,7 @@ var nullMetadataRule = &rules.Rule{
 		for _, field := range []string{"labels", "annotations"} {
 			for _, o := range p.Editable(func(o *object) bool { return !o.IsCRD() && len(o.NullKeys(field)) > 0 }) {
 				for _, key := range o.NullKeys(field) {
-					tree.Set(tree.Get(o.EditMetadata(), field), key, tree.String(""))
+					yaml.Set(yaml.Get(o.EditMetadata(), field), key, yaml.String(""))
 				}
 			}
 		}

@@ -4,21 +4,19 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // postHooksRule chooses between PostSync and Sync for the post hooks.
-var postHooksRule = &rules.Rule{
-	ID:       ruleid.PostHooks,
-	Phase:    rules.Schedule,
-	Requires: []string{ruleid.Lifecycle},
+var postHooksRule = &pass.Rule{
+	ID:       finding.RulePostHooks,
+	Phase:    pass.Schedule,
+	Requires: []string{finding.RuleLifecycle},
 	Action: "Runs post hooks as `Sync` hooks in the workloads' wave where a workload waits for one, or where a Job seems to migrate, initialise or join. " +
 		"Databases that they talk to stay a wave ahead. `--exact` moves all; `--wait=false` moves all, and waits for nothing.",
 	Reason: "PostSync is Helm with `--wait`: it starts only once every workload is healthy, and so deadlocks with a workload that waits for it.",
@@ -30,7 +28,7 @@ var postHooksRule = &rules.Rule{
 		case wait == nil:
 			startEarly(p, hooks)
 		case *wait:
-			for _, w := range analysis.FindWaits(p.Release) {
+			for _, w := range hints.FindWaits(p.Release) {
 				p.Report(w.Hook, finding.Finding{
 					Severity: finding.Warning, Effects: []string{finding.Stuck},
 					Message: "A workload " + w.How + ". With `--wait` the first sync may hang, as `helm install --wait` would.",
@@ -49,12 +47,12 @@ var postHooksRule = &rules.Rule{
 }
 
 func startEarly(p *pass.Pass, hooks []*object) {
-	waits := analysis.FindWaits(p.Release)
+	waits := hints.FindWaits(p.Release)
 	// Only Jobs can be held for a helper, which keeps their order in one wave.
 	canOrder := p.Settings.Exact && !slices.ContainsFunc(hooks, func(o *object) bool { return o.IsRunnable() && !o.IsJob() })
 	repeated := p.Repeated()
 	addsWait := !slices.ContainsFunc(hooks, func(o *object) bool { return !repeated[o] })
-	start := analysis.FindEarlyStart(p.Release, hooks, waits, canOrder || addsWait && len(p.RunnablesAt(release.Post)) == 1)
+	start := hints.FindEarlyStart(p.Release, hooks, waits, canOrder || addsWait && len(p.RunnablesAt(release.Post)) == 1)
 	post := pass.PostHooks{Joined: start.Hooks, Wave: highestOrdinaryWave(p), AddsWait: addsWait}
 	for _, w := range waits {
 		if w.Workload.IsOrdinary() {
@@ -65,7 +63,7 @@ func startEarly(p *pass.Pass, hooks []*object) {
 	canRaise := len(p.Select(func(o *object) bool { return o.KeepsPhase && o.RunsAt(release.Apply) && argocd.Wave(o) >= post.Wave })) == 0
 	if len(start.Hooks) == 0 || len(waits) == 0 && !canRaise {
 		p.Results.PostHooks.Set(p, pass.PostHooks{AddsWait: addsWait})
-		edit.NoteWaitingJobs(p, hooks)
+		common.NoteWaitingJobs(p, hooks)
 		return
 	}
 	if canRaise && start.First != nil {
@@ -87,12 +85,12 @@ func startEarly(p *pass.Pass, hooks []*object) {
 		f.Message += " It waits for " + start.Backends[0].String() + ", which the other workloads now come after."
 		f.Remedy = "If that too needs the Job, set `--wait=false`. If nothing does, set `--wait`."
 	}
-	p.Report(start.Cause.Hook, f, edit.Present(start.Cause.Workload)...)
+	p.Report(start.Cause.Hook, f, common.Present(start.Cause.Workload)...)
 	for _, job := range post.Leading {
 		p.Warn(job, "To keep the order of the post hooks, it runs before the workloads are applied. Helm runs it just after.", finding.Timing)
 	}
 	reportJoinedEarly(p, hooks)
-	edit.NoteWaitingJobs(p, slices.DeleteFunc(slices.Clone(hooks), func(o *object) bool { return start.Hooks[o] }))
+	common.NoteWaitingJobs(p, slices.DeleteFunc(slices.Clone(hooks), func(o *object) bool { return start.Hooks[o] }))
 }
 
 // reportJoinedEarly warns where the waiting workload is not in the last of its author's waves.

@@ -2,16 +2,13 @@
 package argocd
 
 import (
-	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/pass"
 )
 
 // Rules lists them. Each engine chooses their order.
-var Rules = []*rules.Rule{
+var Rules = []*pass.Rule{
 	argoHookRule, generatedDataRule, helmAnnotationsRule, nullMetadataRule, ordinaryJobTTLRule, deleteNeedsRule, noPreDeleteRule,
 	blockingDeleteHookRule, standingRightsRule, needsRule, postHooksRule, wavesRule,
 	deletePolicyRule, keepDataRule, lateKindRule, preserveUnknownFieldsRule, largeObjectRule,
 	applicationSetFinalizersRule,
 }
-
-type object = release.Object

@@ -8,16 +8,14 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // wavesRule gives every hook its phase and wave. It runs once, after all rules that add or move objects.
-var wavesRule = &rules.Rule{
-	ID:       ruleid.Waves,
-	Phase:    rules.Schedule,
-	Requires: []string{ruleid.Needs, ruleid.PostHooks},
+var wavesRule = &pass.Rule{
+	ID:       finding.RuleWaves,
+	Phase:    pass.Schedule,
+	Requires: []string{finding.RuleNeeds, finding.RulePostHooks},
 	Action: "Sets each hook's phase and wave. Each Job or Pod gets a wave of its own, in Helm's order; supporting objects share the wave of the next Job; " +
 		"a claim shares the wave of its first user that is certain to run. " +
 		"A claim that no pod of a sync uses follows the post hooks; with `--exact` or `--wait=false`, so does an Ingress that nothing names. Hook waves fit around those that ordinary objects have.",
@@ -32,7 +30,7 @@ var wavesRule = &rules.Rule{
 		w.placeClaims()
 		markers := w.placeMarkers()
 		w.write()
-		p.Results.Schedule.Set(p, pass.Schedule{Places: w.places, Markers: markers, Unskippable: w.unskippable})
+		p.Results.Schedule.Set(p, pass.Placement{Places: w.places, Markers: markers, Unskippable: w.unskippable})
 		return nil
 	},
 }
@@ -54,7 +52,7 @@ type scheduler struct {
 func newScheduler(p *pass.Pass) *scheduler {
 	w := &scheduler{
 		Pass: p, pre: p.Results.PreHooks.Get(p), post: p.Results.PostHooks.Get(p),
-		places: argocd.Places{}, unskippable: map[*object]bool{}, neededEarly: edit.NeededByAuthorsPreSync(p),
+		places: argocd.Places{}, unskippable: map[*object]bool{}, neededEarly: common.NeededByAuthorsPreSync(p),
 	}
 	for _, o := range p.Objects() {
 		if o.IsOrdinary() || o.KeepsPhase && o.RunsAt(release.Sync) {

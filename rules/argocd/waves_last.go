@@ -3,10 +3,9 @@ package argocd
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/argocd/helper"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -22,7 +21,7 @@ func (w *scheduler) findLastWave() []*object {
 	}
 	// Most Ingresses get an address, so they keep their place unless the user has asked for Helm's own timing.
 	withIngresses := w.Settings.Exact || w.Settings.Wait != nil || w.post.AddsWait
-	return analysis.Unneeded(w.Release, w.Editable(func(o *object) bool {
+	return hints.Unneeded(w.Release, w.Editable(func(o *object) bool {
 		_, hasWave := argocd.ExplicitWave(o)
 		return o.IsOrdinary() && !hasWave && (o.IsClaim() || o.IsIngress() && withIngresses)
 	}))
@@ -41,7 +40,7 @@ func (w *scheduler) placeLastWave() argocd.Place {
 	}
 	last := markers
 	if w.Settings.Exact {
-		last.Wave += helper.Markers
+		last.Wave += argocd.Markers
 	}
 	for _, o := range w.last {
 		w.places[o] = &last

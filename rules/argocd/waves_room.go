@@ -2,7 +2,6 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/argocd/helper"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -50,8 +49,8 @@ func (w *scheduler) placeMarkers() argocd.Place {
 	}
 	for _, pl := range w.places {
 		if pl.Phases.Has(release.Apply) && pl.Wave < w.low {
-			pl.Wave -= helper.Markers
+			pl.Wave -= argocd.Markers
 		}
 	}
-	return argocd.Place{Phases: release.Apply, Wave: w.low - helper.Markers}
+	return argocd.Place{Phases: release.Apply, Wave: w.low - argocd.Markers}
 }

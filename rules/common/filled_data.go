@@ -1,38 +1,34 @@
 package common
 
 import (
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/engine/flux"
 	"github.com/rehook/rehook/internal/engine/plain"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
-	"github.com/rehook/rehook/rules/internal/hookless"
 )
 
 // filledDataRule keeps the engine from resetting what a pod has written.
-var filledDataRule = &rules.Rule{
-	ID:       ruleid.FilledData,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.Lifecycle},
+var filledDataRule = &pass.Rule{
+	ID:       finding.RuleFilledData,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleLifecycle},
 	Action: "Protects a tracked Secret or ConfigMap that a pod's role may write: every key of a former hook, and the placeholders of an ordinary object. " +
 		"Argo CD ignores them in the diff; Flux and Config Sync create the object once.",
 	Reason: "Helm leaves what was written until the next upgrade. An engine resets it at once, and runs no hook to write it again.",
 	Remedy: "If nothing writes to it, give it the override `disable: [filled-data]`.",
 	Run: func(p *pass.Pass) error {
 		isStaged := p.Settings.Engine.IsStaged()
-		for _, filled := range analysis.FindFilled(p.Release, func(o *object) bool {
-			return (o.Tracked || isStaged) && p.MayEdit(o) && !hookless.IsStaged(o)
+		for _, filled := range hints.FindFilled(p.Release, func(o *object) bool {
+			return (o.Tracked || isStaged) && p.MayEdit(o) && !IsStaged(o)
 		}) {
 			if isStaged {
 				createOnce(p, filled)
 				continue
 			}
-			if err := edit.ConvertStringData(filled.Object); err != nil {
+			if err := ConvertStringData(filled.Object); err != nil {
 				return err
 			}
 			ignoreWrites(p, filled)
@@ -41,7 +37,7 @@ var filledDataRule = &rules.Rule{
 	},
 }
 
-func ignoreWrites(p *pass.Pass, filled analysis.Filled) {
+func ignoreWrites(p *pass.Pass, filled hints.Filled) {
 	o := filled.Object
 	var pointers []string
 	for _, key := range filled.Keys {
@@ -68,14 +64,14 @@ func ignoreWrites(p *pass.Pass, filled analysis.Filled) {
 }
 
 // createOnce is all that these engines offer, and it also stops the chart's own changes.
-func createOnce(p *pass.Pass, filled analysis.Filled) {
+func createOnce(p *pass.Pass, filled hints.Filled) {
 	o, keys := filled.Object, 0
 	for range o.Values() {
 		keys++
 	}
 	f := finding.Finding{Severity: finding.Warning, Effects: []string{finding.Lost}}
 	switch {
-	case hookless.IsInstallData(o) && p.Settings.Engine == engine.Flux:
+	case IsInstallData(o) && p.Settings.Engine == engine.Flux:
 		return // it is created once anyway
 	case !filled.Sure || keys > len(filled.Keys):
 		f.Message = "A pod may write to it, and the next apply would reset that."

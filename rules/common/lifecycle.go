@@ -4,16 +4,14 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // lifecycleRule keeps the hooks of the side that the user chose.
-var lifecycleRule = &rules.Rule{
-	ID:       ruleid.Lifecycle,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.State},
-	After:    []string{ruleid.OnChange},
+var lifecycleRule = &pass.Rule{
+	ID:       finding.RuleLifecycle,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleState},
+	After:    []string{finding.RuleOnChange},
 	Action:   "With `--lifecycle install` or `upgrade`, drops the hooks that belong only to the other side. Tracked objects stay, so switching prunes nothing.",
 	Reason:   "An engine cannot tell an install from an upgrade, but the user can.",
 	Remedy:   "Switch to `--lifecycle upgrade` after the first sync.",

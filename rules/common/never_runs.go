@@ -6,16 +6,14 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // neverRunsRule drops the hooks that have no part in install, upgrade or deletion.
-var neverRunsRule = &rules.Rule{
-	ID:       ruleid.NeverRuns,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.Override},
-	After:    []string{ruleid.ArgoHook, ruleid.ArgoPhases},
+var neverRunsRule = &pass.Rule{
+	ID:       finding.RuleNeverRuns,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleOverride},
+	After:    []string{finding.RuleArgoHook, finding.RuleArgoPhases},
 	Action:   "Drops test and rollback hooks, and templates whose event Helm does not know.",
 	Reason:   "A GitOps engine has no test or rollback step, and Helm itself skips a template with an unknown event.",
 	Remedy:   "Run tests by hand with `rehook --event test`, or give the object an `events` override.",

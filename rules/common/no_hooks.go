@@ -4,22 +4,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // noHooksRule is Helm's --no-hooks.
-var noHooksRule = &rules.Rule{
-	ID:         ruleid.NoHooks,
-	Phase:      rules.Classify,
+var noHooksRule = &pass.Rule{
+	ID:         finding.RuleNoHooks,
+	Phase:      pass.Classify,
 	Standalone: true,
-	Requires:   []string{ruleid.Override},
+	Requires:   []string{finding.RuleOverride},
 	Action:     "With `--no-hooks`, drops every Helm and Argo CD hook that no override leaves alone, and warns of what ordinary objects then lack.",
 	Reason:     "Charts also use hooks to create accounts, rights, Secrets and CRDs that their workloads need.",
 	Remedy:     "Keep what is needed with the override `ordinary: true`, or create it outside this release.",
@@ -28,7 +26,7 @@ var noHooksRule = &rules.Rule{
 		if !p.Settings.NoHooks {
 			return nil
 		}
-		hooks := p.Editable(func(o *object) bool { return analysis.IsHookOfAnyEngine(o) && !standsForOrdinary(o) })
+		hooks := p.Editable(func(o *object) bool { return hints.IsHookOfAnyEngine(o) && !standsForOrdinary(o) })
 		dropped := map[*object]bool{}
 		for _, hook := range hooks {
 			dropped[hook] = true
@@ -112,8 +110,8 @@ func reportUnfilled(p *pass.Pass, o *object, namedBy map[string]*object) {
 			warn(job, "It needs the "+key.Kind+" "+key.Name+", which is not in the chart. A hook that is now left out names it, and may be what creates it.")
 		}
 	}
-	if job := namedBy[o.Name]; job != nil && o.IsWebhook() && slices.ContainsFunc(tree.Items(o.Get("webhooks")), func(webhook *tree.Node) bool {
-		return tree.Text(webhook, "clientConfig", "caBundle") == ""
+	if job := namedBy[o.Name]; job != nil && o.IsWebhook() && slices.ContainsFunc(yaml.Items(o.Get("webhooks")), func(webhook *yaml.Node) bool {
+		return yaml.Text(webhook, "clientConfig", "caBundle") == ""
 	}) {
 		warn(job, "It has no caBundle. A hook that is now left out names it, and may be what fills that in.")
 	}
@@ -128,8 +126,8 @@ func wordsOfJobs(hooks []*object) map[string]*object {
 		}
 		for _, container := range job.Containers() {
 			text := release.Script(container)
-			for _, variable := range tree.Items(container, "env") {
-				text += " " + tree.Text(variable, "value")
+			for _, variable := range yaml.Items(container, "env") {
+				text += " " + yaml.Text(variable, "value")
 			}
 			for word := range strings.FieldsFuncSeq(text, isNotInNames) {
 				words[word] = job

@@ -5,17 +5,14 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
 )
 
 // onChangeRule runs a Job only when it has changed.
-var onChangeRule = &rules.Rule{
-	ID:       ruleid.OnChange,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.State},
-	After:    []string{ruleid.Sidecars, ruleid.WorkflowSidecars},
+var onChangeRule = &pass.Rule{
+	ID:       finding.RuleOnChange,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleState},
+	After:    []string{finding.RuleSidecars, finding.RuleWorkflowSidecars},
 	Action: "Makes a Job with the override `run: on-change` a tracked object whose name ends in a digest of itself and of the Secrets and ConfigMaps that it uses. " +
 		"It keeps its place among the hooks, and the hooks that it needs become tracked too.",
 	Reason:   "A new name is a new Job, which runs once. A Job that keeps its name either runs at every sync or fails as immutable.",
@@ -26,19 +23,19 @@ var onChangeRule = &rules.Rule{
 		jobs := p.Editable(func(o *object) bool { return o.Overrides.OnChange && (o.Tracked || o.RunsAt(release.Sync)) })
 		for _, job := range jobs {
 			if job.IsHook() {
-				edit.Promote(job)
+				Promote(job)
 			}
 			// A self-heal sync creates the Job but runs no hooks.
 			walker.From(job, func(need release.Need) bool {
 				if o := need.Object; o.RunsAt(release.Sync) && !o.KeepsPhase && p.MayEdit(o) {
-					edit.Promote(o)
+					Promote(o)
 				}
 				return true
 			})
 			job.RemoveTTL()
 			p.Note(job, "Runs only when it, or a Secret or ConfigMap that it uses, has changed. Its name ends in their digest.", finding.Skipped)
 		}
-		edit.RemoveNoise(p, jobs)
+		RemoveNoise(p, jobs)
 		nameByDigest(p, jobs)
 		return nil
 	},
@@ -50,7 +47,7 @@ func nameByDigest(p *pass.Pass, jobs []*object) {
 	for _, job := range jobs {
 		pending[job.Key] = job
 	}
-	edit.WarnOfLostWaits(p, jobs, "Have it wait by label, or remove the `run` override.")
+	WarnOfLostWaits(p, jobs, "Have it wait by label, or remove the `run` override.")
 	digestOf := p.JobDigests()
 	var rename func(job *object)
 	rename = func(job *object) {
@@ -62,7 +59,7 @@ func nameByDigest(p *pass.Pass, jobs []*object) {
 		}
 		digest := digestOf(job)
 		if p.Settings.Engine == engine.Plain {
-			digest = edit.WithNoise(job, digest)
+			digest = WithNoise(job, digest)
 		}
 		p.RenameEach([]*object{job}, func(*object) string {
 			if key := job.Key; key.Name == "" {

@@ -4,21 +4,18 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/helm"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
 )
 
 // onlyEventRule cuts the release down to one event.
-var onlyEventRule = &rules.Rule{
-	ID:       ruleid.OnlyEvent,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.RemovalHook},
+var onlyEventRule = &pass.Rule{
+	ID:       finding.RuleOnlyEvent,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleRemovalHook},
 	Action: "With `--event`, keeps that event's objects and uniquely named copies of the accounts, rights, Secrets and ConfigMaps that they need. " +
 		"What Helm would keep gets the label `rehook/keep`.",
 	Reason:   "No engine runs tests or rollback hooks, and not every engine runs delete hooks.",
@@ -32,16 +29,16 @@ var onlyEventRule = &rules.Rule{
 				o.Events |= event
 			}
 		}
-		copier := edit.EventCopier{
+		copier := EventCopier{
 			Pass: p, Event: event,
 			Available: func(*object) bool { return false },
-			Copyable:  func(o *object) bool { return edit.CanCopy(o, event) },
+			Copyable:  func(o *object) bool { return CanCopy(o, event) },
 		}
 		copier.Run(p.Select(func(o *object) bool { return o.RunsAt(event) && !o.IsHelper() }))
 		copier.ReportCopies()
 		for _, o := range copier.Own {
 			argocd.RemoveHook(o)
-			helm.WriteHook(o)
+			engine.WriteHelmHook(o)
 			if o.IsSecret() && o.CopyOf != nil {
 				p.Report(o, finding.Finding{
 					Severity: finding.Warning,

@@ -8,14 +8,12 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // overrideRule applies what the user asks for single objects.
-var overrideRule = &rules.Rule{
-	ID:         ruleid.Override,
-	Phase:      rules.Classify,
+var overrideRule = &pass.Rule{
+	ID:         finding.RuleOverride,
+	Phase:      pass.Classify,
 	Standalone: true,
 	Action:     "Applies the config's overrides and the `rehook/` annotations. Warns of an override that matches nothing.",
 	Reason:     "Users must be able to steer without forking a chart, and a renamed object must not silently escape its override.",

@@ -7,7 +7,7 @@ import (
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // changeHook makes a hook read as if its chart had said so, and reports whether the change is one for this object.
@@ -39,7 +39,7 @@ func changeHook(o *object, change pass.HookChange) bool {
 		}
 	}
 	if change.Deadline != nil {
-		tree.Set(tree.Ensure(o.Edit(), "spec"), "activeDeadlineSeconds", tree.Int(*change.Deadline))
+		yaml.Set(yaml.Ensure(o.Edit(), "spec"), "activeDeadlineSeconds", yaml.Int(*change.Deadline))
 	}
 	o.MarkOverridden()
 	return true

@@ -6,15 +6,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // removalHookRule recognises delete hooks that only exist to remove their namesake.
-var removalHookRule = &rules.Rule{
-	ID:       ruleid.RemovalHook,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.StableName},
+var removalHookRule = &pass.Rule{
+	ID:       finding.RuleRemovalHook,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleStableName},
 	Action:   "Drops the delete event of an object that no Job of that event uses and that has a live object's name.",
 	Reason:   "Charts use this to make Helm remove a hook that it would leave. Deleting the application does that already, and a second object of that name would block it.",
 	Remedy:   "Nothing.",

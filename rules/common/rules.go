@@ -2,15 +2,12 @@
 package common
 
 import (
-	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/pass"
 )
 
 // Rules lists them. Each engine chooses their order.
-var Rules = append([]*rules.Rule{
+var Rules = append([]*pass.Rule{
 	overrideRule, noHooksRule, neverRunsRule, serverFieldsRule, stableNameRule, sharedIdentityRule, removalHookRule,
 	stateRule, cloudIdentityRule, sidecarsRule, onChangeRule, lifecycleRule, ttlRule,
 	onlyEventRule, lastingRightsRule, filledDataRule,
 }, judged...)
-
-type object = release.Object

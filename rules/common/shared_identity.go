@@ -6,16 +6,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
 )
 
 // sharedIdentityRule separates the objects of a sync that have one name.
-var sharedIdentityRule = &rules.Rule{
-	ID:       ruleid.SharedIdentity,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.StableName},
+var sharedIdentityRule = &pass.Rule{
+	ID:       finding.RuleSharedIdentity,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleStableName},
 	Action: "Renames a hook that has another object's kind, namespace and name to `NAME-hook`; the hooks of its events follow. " +
 		"A namespace, CRD or volume cannot be renamed, so it is kept once. Of two ordinary objects, the later is kept.",
 	Reason: "Helm creates the two one after the other. An engine sees one object, and cleaning up the hook deletes the other.",
@@ -33,7 +30,7 @@ var sharedIdentityRule = &rules.Rule{
 			if len(twins) < 2 {
 				continue
 			}
-			keeper := edit.NameKeeper(twins)
+			keeper := NameKeeper(twins)
 			for _, twin := range twins {
 				switch {
 				case twin == keeper || !p.MayEdit(twin):
@@ -50,7 +47,7 @@ var sharedIdentityRule = &rules.Rule{
 		for _, hook := range hooks {
 			hadTwin[replaced[hook]] = true
 			events := hook.Events & release.Sync
-			edit.RenameTwin(p, edit.Twin{Hook: hook, Keeper: replaced[hook], Events: events, Bound: events}, hadTwin)
+			RenameTwin(p, Twin{Hook: hook, Keeper: replaced[hook], Events: events, Bound: events}, hadTwin)
 		}
 		return nil
 	},

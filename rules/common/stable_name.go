@@ -4,16 +4,14 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // stableNameRule names the hooks that have only generateName.
-var stableNameRule = &rules.Rule{
-	ID:       ruleid.StableName,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.Override},
-	After:    []string{ruleid.NeverRuns, ruleid.GeneratedData},
+var stableNameRule = &pass.Rule{
+	ID:       finding.RuleStableName,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleOverride},
+	After:    []string{finding.RuleNeverRuns, finding.RuleGeneratedData},
 	Action:   "Gives a hook with `generateName` a name that is the same at every render.",
 	Reason:   "kustomize, `kubectl apply` and Argo CD's delete hooks refuse an object with no name, and generated names pile up.",
 	Remedy:   "Nothing.",

@@ -4,22 +4,19 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
 )
 
 // stateRule promotes the hooks that are really part of the release.
-var stateRule = &rules.Rule{
-	ID:       ruleid.State,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.SharedIdentity, ruleid.RemovalHook},
+var stateRule = &pass.Rule{
+	ID:       finding.RuleState,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleSharedIdentity, finding.RuleRemovalHook},
 	Action: "Makes a hook that Helm leaves in place an ordinary, tracked object when it is install-only, is never deleted, is used by an ordinary object, " +
 		"or is a volume, namespace, CRD, workload, custom resource or post-hook webhook.",
 	Reason: "Helm creates such an object once, or at most at each upgrade. An engine would delete it and create it again at every sync.",
 	Remedy: "Nothing. docs/guide.md tells how a running application takes it over.",
 	Run: func(p *pass.Pass) error {
-		neededEarly := edit.NeededByAuthorsPreSync(p)
+		neededEarly := NeededByAuthorsPreSync(p)
 		walker := p.Walker(0)
 		var promote func(o *object) bool
 		promoteNeeds := func(user *object) {
@@ -31,12 +28,12 @@ var stateRule = &rules.Rule{
 			if !o.RunsAt(release.Sync) || o.IsRunnable() || o.Name == "" || !o.IsLeftInPlace() || !p.MayEdit(o) || refused[o] {
 				return false
 			}
-			if neededEarly[o] || o.KeepsPhase && !edit.OverrulesAuthor(o) {
+			if neededEarly[o] || o.KeepsPhase && !OverrulesAuthor(o) {
 				refused[o] = true
 				unpromotable = append(unpromotable, o)
 				return false
 			}
-			edit.Promote(o)
+			Promote(o)
 			f := finding.Finding{Message: "Now an ordinary, tracked object, since Helm leaves it in place."}
 			if o.IsCustom() && !o.IsWorkload() && o.Events.Has(release.Upgrade) && !o.IsNeverDeleted() {
 				f.Message = "Now an ordinary, tracked object, which is updated in place. Helm would delete it at each upgrade, with whatever it holds."

@@ -1,19 +1,18 @@
 package helm
 
 import (
-	"github.com/rehook/rehook/internal/engine/helm"
+	"github.com/rehook/rehook/internal/engine"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // beforeHookCreationRule writes the plan back as Helm's annotations.
-var beforeHookCreationRule = &rules.Rule{
-	ID:       ruleid.BeforeHookCreation,
-	Phase:    rules.Write,
-	Requires: []string{ruleid.Override},
-	After:    []string{ruleid.PostDeleteRBAC, ruleid.HelmTwins, ruleid.TTL, ruleid.WorkflowTTL},
+var beforeHookCreationRule = &pass.Rule{
+	ID:       finding.RuleBeforeHookCreation,
+	Phase:    pass.Write,
+	Requires: []string{finding.RuleOverride},
+	After:    []string{finding.RulePostDeleteRBAC, finding.RuleHelmTwins, finding.RuleTTL, finding.RuleWorkflowTTL},
 	Action:   "Adds `before-hook-creation` to a hook's Helm delete policy, unless the hook holds data that Helm keeps.",
 	Reason:   "Without it, a hook that a failed run left behind makes the next one fail, under Helm and Argo CD alike.",
 	Remedy:   "Nothing.",
@@ -23,7 +22,7 @@ var beforeHookCreationRule = &rules.Rule{
 			if !o.HoldsData() || !o.IsLeftInPlace() {
 				o.Policies |= release.BeforeCreation
 			}
-			helm.WriteHook(o)
+			engine.WriteHelmHook(o)
 		}
 		return nil
 	},

@@ -3,27 +3,26 @@ package helm
 import (
 	"fmt"
 
-	"github.com/rehook/rehook/internal/analysis"
+	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // jobTTLRule does not remove the TTL: charts rely on it to have the Job, which cannot be changed, gone by the next upgrade.
-var jobTTLRule = &rules.Rule{
-	ID:         ruleid.HelmJobTTL,
-	Phase:      rules.Restructure,
+var jobTTLRule = &pass.Rule{
+	ID:         finding.RuleHelmJobTTL,
+	Phase:      pass.Restructure,
 	Standalone: true,
-	Requires:   []string{ruleid.Override},
+	Requires:   []string{finding.RuleOverride},
 	Action:     "Raises an ordinary Job's `ttlSecondsAfterFinished` to `--min-ttl`.",
 	Reason:     "A HelmRelease and Fleet wait for the release's objects. If a Job has vanished by then, the wait can time out.",
 	Remedy:     "Keep `--min-ttl` above Helm's timeout. An upgrade that changes the Job fails until the TTL has removed it.",
 	Run: func(p *pass.Pass) error {
-		for _, o := range p.Editable(func(o *object) bool { return o.IsJob() && !analysis.IsHookOfAnyEngine(o) }) {
+		for _, o := range p.Editable(func(o *object) bool { return o.IsJob() && !hints.IsHookOfAnyEngine(o) }) {
 			if ttl, set := p.TTL(o); set && ttl < p.Settings.MinTTL {
-				tree.Set(tree.Get(o.Edit(), "spec"), release.TTLField, tree.Int(p.Settings.MinTTL))
+				yaml.Set(yaml.Get(o.Edit(), "spec"), release.TTLField, yaml.Int(p.Settings.MinTTL))
 				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that the Job outlives Helm's wait.", p.Settings.MinTTL))
 			}
 		}

@@ -4,20 +4,18 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // postDeleteRBACRule is DeleteNeeds for output that real Helm may install.
-var postDeleteRBACRule = &rules.Rule{
-	ID:       ruleid.PostDeleteRBAC,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.Override},
+var postDeleteRBACRule = &pass.Rule{
+	ID:       finding.RulePostDeleteRBAC,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleOverride},
 	Action:   "Gives a post-delete Job its own uniquely named account, bindings and roles, as Helm hooks. An account with a cloud identity is left as it is.",
 	Reason:   "Under Argo CD the shared ones are gone by then, or block deletion. Under Helm the copies do no harm.",
 	Remedy:   "Nothing, unless a script asks for one of them by its old name.",
@@ -25,7 +23,7 @@ var postDeleteRBACRule = &rules.Rule{
 		jobs := slices.DeleteFunc(p.RunnablesAt(release.PostDelete), func(job *object) bool {
 			key, _ := job.Account()
 			account := p.Resolve(key, release.PostDelete)
-			if account == nil || account.Events == release.PostDelete || analysis.CloudIdentity(account, job) == "" {
+			if account == nil || account.Events == release.PostDelete || hints.CloudIdentity(account, job) == "" {
 				return false
 			}
 			p.Report(job, finding.Finding{
@@ -35,7 +33,7 @@ var postDeleteRBACRule = &rules.Rule{
 			}, account)
 			return true
 		})
-		copier := edit.EventCopier{
+		copier := common.EventCopier{
 			Pass: p, Event: release.PostDelete,
 			Available: func(o *object) bool { return !o.IsRBAC() || o.Tracked && o.Keep },
 			Copyable:  func(o *object) bool { return (o.IsRBAC() || o.IsRunnable()) && !o.HasFixedName() },

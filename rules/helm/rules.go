@@ -2,11 +2,11 @@
 package helm
 
 import (
+	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/rules"
 )
 
 // Rules lists them. Each engine chooses their order.
-var Rules = []*rules.Rule{beforeHookCreationRule, postDeleteRBACRule, twinsRule, jobTTLRule, webhookRule, patchesRule}
+var Rules = []*pass.Rule{beforeHookCreationRule, postDeleteRBACRule, twinsRule, jobTTLRule, webhookRule, patchesRule}
 
 type object = release.Object

@@ -7,17 +7,15 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/edit"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // twinsRule is SharedIdentity for real Helm, where a rename must change nothing that Helm does.
-var twinsRule = &rules.Rule{
-	ID:       ruleid.HelmTwins,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.Override},
-	After:    []string{ruleid.PostDeleteRBAC},
+var twinsRule = &pass.Rule{
+	ID:       finding.RuleHelmTwins,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleOverride},
+	After:    []string{finding.RulePostDeleteRBAC},
 	Action:   "Renames a hook that has another object's kind, namespace and name to `NAME-hook`, and warns where that would change what Helm does.",
 	Reason:   "Kustomize refuses two objects of one identity, and a HelmRelease sends every chart through it.",
 	Remedy:   "`drop` one of the two. If one is a hook, a HelmRelease can instead set `postRenderStrategy: nohooks`.",
@@ -31,7 +29,7 @@ var twinsRule = &rules.Rule{
 			if len(twins) < 2 {
 				continue
 			}
-			switch keeper := edit.NameKeeper(twins); {
+			switch keeper := common.NameKeeper(twins); {
 			case o == keeper:
 			case p.MayEdit(o) && canRename(p, o, keeper, runnables):
 				hadTwin[keeper] = true
@@ -52,7 +50,7 @@ func rename(p *pass.Pass, hook, keeper *object, hadTwin map[*object]bool, runnab
 	old, earlier := hook.Name, max(hook.Hook.Weight, math.MinInt+1)-1
 	// An ordinary binding does not exist before the install or after the deletion.
 	bound := hook.Events &^ (release.PreInstall | release.PostDelete)
-	edit.RenameTwin(p, edit.Twin{Hook: hook, Keeper: keeper, Events: hook.Events, Bound: bound}, hadTwin)
+	common.RenameTwin(p, common.Twin{Hook: hook, Keeper: keeper, Events: hook.Events, Bound: bound}, hadTwin)
 	if hook.IsRunnable() {
 		runnables.add(hook)
 	}
@@ -72,7 +70,7 @@ func canRename(p *pass.Pass, hook, keeper *object, runnables *byName) bool {
 		return false
 	}
 	if hook.IsRunnable() {
-		return len(p.Referrers(hook.Key)) == 0 && !runnables.passesAnother(hook, hook.Name, hook.Name+edit.TwinSuffix)
+		return len(p.Referrers(hook.Key)) == 0 && !runnables.passesAnother(hook, hook.Name, hook.Name+common.TwinSuffix)
 	}
 	used := hook.IsBinding()
 	for _, user := range p.Users(hook.Key) {

@@ -6,17 +6,15 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // webhookRule only warns. One hook cannot both stay after an install and go at uninstall,
 // and as an ordinary object the webhook could refuse its own server's pods.
-var webhookRule = &rules.Rule{
-	ID:     ruleid.HelmWebhook,
-	Phase:  rules.Inspect,
-	After:  []string{ruleid.HelmTwins, ruleid.BeforeHookCreation},
+var webhookRule = &pass.Rule{
+	ID:     finding.RuleHelmWebhook,
+	Phase:  pass.Inspect,
+	After:  []string{finding.RuleHelmTwins, finding.RuleBeforeHookCreation},
 	Action: "Warns of a webhook configuration that is a hook and outlives the release.",
 	Reason: "Helm never removes such a hook. With its server gone, a webhook that fails closed refuses every request that it matches.",
 	Remedy: "Delete it before you uninstall. If it matches none of the release's own objects, the override `ordinary: true` has Helm manage it; " +
@@ -29,7 +27,7 @@ var webhookRule = &rules.Rule{
 				continue
 			}
 			f := finding.Finding{Message: "Helm leaves it behind at uninstall.", Effects: []string{finding.Left}}
-			if slices.ContainsFunc(tree.Items(o.Get("webhooks")), func(webhook *tree.Node) bool { return tree.Text(webhook, "failurePolicy") != "Ignore" }) {
+			if slices.ContainsFunc(yaml.Items(o.Get("webhooks")), func(webhook *yaml.Node) bool { return yaml.Text(webhook, "failurePolicy") != "Ignore" }) {
 				f.Severity = finding.Warning
 				f.Message += " With its server gone, it then refuses every request that it matches."
 			}

@@ -5,15 +5,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // argoPhasesRule reads the hooks that were written for Argo CD alone.
-var argoPhasesRule = &rules.Rule{
-	ID:       ruleid.ArgoPhases,
-	Phase:    rules.Classify,
-	Requires: []string{ruleid.Override},
+var argoPhasesRule = &pass.Rule{
+	ID:       finding.RuleArgoPhases,
+	Phase:    pass.Classify,
+	Requires: []string{finding.RuleOverride},
 	Action: "Reads a hook that has only Argo CD's annotations as a Helm hook: its phase is the event, its wave the weight. " +
 		"Where an object has both kinds, Helm's count.",
 	Reason:   "To an engine with no hooks, a `PostDelete` or `SyncFail` Job is an object to create at once.",

@@ -4,15 +4,13 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // noDeleteHooksRule keeps what is meant for deletion from being applied at install.
-var noDeleteHooksRule = &rules.Rule{
-	ID:       ruleid.NoDeleteHooks,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.RemovalHook},
+var noDeleteHooksRule = &pass.Rule{
+	ID:       finding.RuleNoDeleteHooks,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleRemovalHook},
 	Action: "Drops delete hooks and Argo CD's `SyncFail` hooks. A hook that is also for install or upgrade stays for that. " +
 		"Not even `leave-alone` keeps a hook that is only for deletion, test or rollback.",
 	Reason:   "An engine with no hooks would run the uninstall Job at install, and has no step at deletion.",

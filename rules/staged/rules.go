@@ -2,13 +2,10 @@
 package staged
 
 import (
-	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/rules"
+	"github.com/rehook/rehook/internal/pass"
 )
 
 // Rules lists them. Each engine chooses their order.
-var Rules = []*rules.Rule{
+var Rules = []*pass.Rule{
 	argoPhasesRule, noDeleteHooksRule, keepVolumesRule, twoPhasesRule, stagesRule,
 }
-
-type object = release.Object

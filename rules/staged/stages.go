@@ -5,22 +5,20 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/staged"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
-	"github.com/rehook/rehook/rules/internal/hookless"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // stagesRule puts the objects into Helm's order. It runs after all rules that add or rename objects.
-var stagesRule = &rules.Rule{
-	ID:       ruleid.Stages,
-	Phase:    rules.Schedule,
-	Requires: []string{ruleid.TwoPhases},
-	After:    []string{ruleid.FluxJobs, ruleid.FluxData, ruleid.PlainJobs, ruleid.PlainData},
+var stagesRule = &pass.Rule{
+	ID:       finding.RuleStages,
+	Phase:    pass.Schedule,
+	Requires: []string{finding.RuleTwoPhases},
+	After:    []string{finding.RuleFluxJobs, finding.RuleFluxData, finding.RulePlainJobs, finding.RulePlainData},
 	Action: "Sorts the stream into Helm's order, and replaces each hook's annotations by `rehook/stage`. Each Job or Pod ends a stage, which has its name. " +
 		"What a hook needs joins its first user's stage, and CRDs from `crds/` the first of all. " +
 		"Post stages are marked `no-wait` under `--wait=false`, or where a workload may need a post hook; their databases are then marked `awaited`.",
@@ -42,9 +40,9 @@ var stagesRule = &rules.Rule{
 		s.pullNeeds()
 		s.write()
 		for _, o := range backends {
-			if at := s.at[o].Stage; at.Phase == staged.ReleasePhase && p.MayEdit(o) {
+			if at := s.at[o].Stage; at.Phase == engine.ReleasePhase && p.MayEdit(o) {
 				at.Awaited = true
-				staged.Set(o, at)
+				engine.SetStage(o, at)
 			}
 		}
 		return nil
@@ -52,7 +50,7 @@ var stagesRule = &rules.Rule{
 }
 
 type stage struct {
-	staged.Stage
+	engine.Stage
 	rank    int
 	members []*object // may hold objects that have since been pulled into an earlier stage
 	pulled  []*object
@@ -66,7 +64,7 @@ type stager struct {
 	hooks  []*object // those to place, in Helm's order
 }
 
-func (s *stager) add(o *object, to staged.Stage) {
+func (s *stager) add(o *object, to engine.Stage) {
 	if s.byName[to.Name] == nil {
 		to.Awaited = false
 		s.byName[to.Name] = &stage{Stage: to}
@@ -80,10 +78,10 @@ func (s *stager) add(o *object, to staged.Stage) {
 func (s *stager) keepStages() error {
 	var ordinary, placed []*object
 	for _, o := range s.Objects() {
-		switch wasHook := hookless.IsSyncHook(o) || o.Hook.Declared; {
+		switch wasHook := common.IsSyncHook(o) || o.Hook.Declared; {
 		case wasHook && s.MayEdit(o):
 			s.hooks = append(s.hooks, o)
-		case o.HasAnnotation(release.AnnotationStage) && !staged.IsAwaited(o):
+		case o.HasAnnotation(release.AnnotationStage) && !engine.IsAwaited(o):
 			placed = append(placed, o)
 		default:
 			ordinary = append(ordinary, o)
@@ -99,7 +97,7 @@ func (s *stager) keepStages() error {
 	release.InHelmOrder(s.hooks)
 	slices.SortStableFunc(ordinary, inInstallOrder)
 	for _, o := range slices.Concat(ordinary, placed) {
-		st, err := staged.Of(o)
+		st, err := engine.StageOf(o)
 		if err != nil {
 			return err
 		}
@@ -120,38 +118,38 @@ func inInstallOrder(a, b *object) int {
 
 // comesBeforeHooks finds the CRDs from crds/. Where no source comment tells, any CRD may be one.
 func comesBeforeHooks(o *object) bool {
-	return o.IsCRD() && !hookless.IsSyncHook(o) && (o.Hook.Declared || !o.IsFromTemplates())
+	return o.IsCRD() && !common.IsSyncHook(o) && (o.Hook.Declared || !o.IsFromTemplates())
 }
 
 func (s *stager) stageHooks(lastEarly *object) {
 	noWait := lastEarly != nil
-	var waiting [staged.PostPhase + 1][]*object
+	var waiting [engine.PostPhase + 1][]*object
 	serials := map[string]int{}
-	closeStage := func(phase staged.Phase, job string) {
-		st := staged.NewStage(phase, job, "")
-		for first := st.Name; phase != staged.ReleasePhase && s.byName[st.Name] != nil; {
+	closeStage := func(phase engine.Phase, job string) {
+		st := engine.NewStage(phase, job, "")
+		for first := st.Name; phase != engine.ReleasePhase && s.byName[st.Name] != nil; {
 			serials[first]++
-			st = staged.NewStage(phase, job, "-"+strconv.Itoa(serials[first]+1))
+			st = engine.NewStage(phase, job, "-"+strconv.Itoa(serials[first]+1))
 		}
-		st.NoWait = noWait && phase == staged.PostPhase
+		st.NoWait = noWait && phase == engine.PostPhase
 		for _, o := range waiting[phase] {
 			s.add(o, st)
 		}
 		waiting[phase] = nil
 	}
 	for _, o := range s.hooks {
-		phase := hookless.PhaseOf(o)
+		phase := common.PhaseOf(o)
 		if o == s.Results.WithRelease.Get(s.Pass) {
-			phase = staged.ReleasePhase
+			phase = engine.ReleasePhase
 		}
 		waiting[phase] = append(waiting[phase], o)
-		if o.IsRunnable() && phase != staged.ReleasePhase {
+		if o.IsRunnable() && phase != engine.ReleasePhase {
 			closeStage(phase, o.SteadyName())
-			noWait = noWait && (o != lastEarly || phase != staged.PostPhase)
+			noWait = noWait && (o != lastEarly || phase != engine.PostPhase)
 		}
 	}
 	for phase := range waiting {
-		closeStage(staged.Phase(phase), "")
+		closeStage(engine.Phase(phase), "")
 	}
 }
 
@@ -161,7 +159,7 @@ func (s *stager) write() {
 		slices.SortStableFunc(st.pulled, inInstallOrder)
 		// The release's own objects go before the hooks that joined them.
 		groups := [][]*object{st.pulled, st.members}
-		if st.Phase == staged.ReleasePhase {
+		if st.Phase == engine.ReleasePhase {
 			slices.Reverse(groups)
 		}
 		for _, o := range slices.Concat(groups...) {
@@ -169,8 +167,8 @@ func (s *stager) write() {
 				continue
 			}
 			output = append(output, o)
-			if s.MayEdit(o) && (hookless.IsSyncHook(o) || o.Hook.Declared || st.Phase != staged.ReleasePhase) {
-				staged.Set(o, st.Stage)
+			if s.MayEdit(o) && (common.IsSyncHook(o) || o.Hook.Declared || st.Phase != engine.ReleasePhase) {
+				engine.SetStage(o, st.Stage)
 			}
 		}
 	}

@@ -3,13 +3,12 @@ package staged
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/analysis"
-	"github.com/rehook/rehook/internal/engine/staged"
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/rules/internal/edit"
-	"github.com/rehook/rehook/rules/internal/hookless"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // pull moves o up to the stage, and reports whether it moved.
@@ -22,7 +21,7 @@ func (s *stager) pull(o *object, to *stage) bool {
 }
 
 func (s *stager) pullDefinitions() {
-	if slices.ContainsFunc(s.hooks, func(o *object) bool { return s.at[o].Phase == staged.PrePhase }) {
+	if slices.ContainsFunc(s.hooks, func(o *object) bool { return s.at[o].Phase == engine.PrePhase }) {
 		for _, crd := range s.Select(comesBeforeHooks) {
 			s.pull(crd, s.stages[0])
 		}
@@ -34,10 +33,10 @@ func (s *stager) pullNeeds() {
 	if len(s.hooks) == 0 {
 		return
 	}
-	walker, immovable := s.Walker(release.Sync), edit.Immovable{}
+	walker, immovable := s.Walker(release.Sync), common.Immovable{}
 	for _, st := range s.stages {
 		for _, user := range st.members {
-			if s.at[user] != st || st.Phase != staged.ReleasePhase && !hookless.IsSyncHook(user) {
+			if s.at[user] != st || st.Phase != engine.ReleasePhase && !common.IsSyncHook(user) {
 				continue
 			}
 			var moved []*object
@@ -79,7 +78,7 @@ func earlyPostHooks(p *pass.Pass) (last *object, backends []*object) {
 	if last = release.InHelmOrder(hooks)[len(hooks)-1]; wait != nil && !*wait {
 		return last, nil
 	}
-	waits := analysis.FindWaits(p.Release)
+	waits := hints.FindWaits(p.Release)
 	if wait != nil {
 		if len(waits) > 0 {
 			p.Report(waits[0].Hook, finding.Finding{
@@ -90,9 +89,9 @@ func earlyPostHooks(p *pass.Pass) (last *object, backends []*object) {
 		}
 		return nil, nil
 	}
-	start := analysis.FindEarlyStart(p.Release, hooks, waits, false)
+	start := hints.FindEarlyStart(p.Release, hooks, waits, false)
 	if start.Hooks == nil {
-		edit.NoteWaitingJobs(p, hooks)
+		common.NoteWaitingJobs(p, hooks)
 		return nil, nil
 	}
 	f := finding.Finding{

@@ -1,17 +1,16 @@
 package staged
 
 import (
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/rules"
 )
 
 // twoPhasesRule gives each run of a Job an object of its own.
-var twoPhasesRule = &rules.Rule{
-	ID:       ruleid.TwoPhases,
-	Phase:    rules.Restructure,
-	Requires: []string{ruleid.Lifecycle},
+var twoPhasesRule = &pass.Rule{
+	ID:       finding.RuleTwoPhases,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleLifecycle},
 	Action:   "Copies a Job that Helm runs both before and after the apply. The copy, `NAME-pre`, is the run before.",
 	Reason:   "With no hooks, one object runs once.",
 	Remedy:   "Nothing.",

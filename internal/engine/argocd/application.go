@@ -1,11 +1,11 @@
 package argocd
 
 import (
-	"go.yaml.in/yaml/v3"
+	goyaml "go.yaml.in/yaml/v3"
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Sync options that only the Application can set.
@@ -24,24 +24,24 @@ func Snippet(settings finding.Settings) string {
 	if settings.IsZero() {
 		return ""
 	}
-	application, entries := tree.Map(), tree.List()
+	application, entries := yaml.Map(), yaml.List()
 	_ = AddCompareOptions(application, settings.CompareOptions) // it has none to be at odds with
 	if len(settings.Finalizers) > 0 {
-		tree.Set(tree.Ensure(application, "metadata"), "finalizers", tree.Strings(settings.Finalizers...))
+		yaml.Set(yaml.Ensure(application, "metadata"), "finalizers", yaml.Strings(settings.Finalizers...))
 	}
 	for _, ignored := range settings.IgnoreDifferences {
-		entry := tree.Map("group", ignored.Group, "kind", ignored.Kind, "name", ignored.Name)
+		entry := yaml.Map("group", ignored.Group, "kind", ignored.Kind, "name", ignored.Name)
 		if ignored.Namespace != "" {
-			tree.Set(entry, "namespace", tree.String(ignored.Namespace))
+			yaml.Set(entry, "namespace", yaml.String(ignored.Namespace))
 		}
-		tree.Set(entry, "jsonPointers", tree.Strings(ignored.JSONPointers...))
-		entry.Style = yaml.FlowStyle
-		tree.Append(entries, entry)
-		tree.Set(tree.Ensure(application, "spec"), "ignoreDifferences", entries)
+		yaml.Set(entry, "jsonPointers", yaml.Strings(ignored.JSONPointers...))
+		entry.Style = goyaml.FlowStyle
+		yaml.Append(entries, entry)
+		yaml.Set(yaml.Ensure(application, "spec"), "ignoreDifferences", entries)
 	}
 	if len(settings.SyncOptions) > 0 {
-		tree.Set(tree.Ensure(application, "spec", "syncPolicy"), "syncOptions", tree.Strings(settings.SyncOptions...))
+		yaml.Set(yaml.Ensure(application, "spec", "syncPolicy"), "syncOptions", yaml.Strings(settings.SyncOptions...))
 	}
-	text, _ := tree.Marshal(application) // a tree of texts always encodes
+	text, _ := yaml.Marshal(application) // a tree of texts always encodes
 	return string(text)
 }

@@ -2,7 +2,7 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // IsApplicationSet reports whether it is an Argo CD ApplicationSet.
@@ -11,16 +11,16 @@ func IsApplicationSet(o *release.Object) bool { return o.Is(release.GroupArgo, "
 // Generator is one generator of an ApplicationSet.
 type Generator struct {
 	Type string // its key, such as git or pullRequest
-	Spec *tree.Node
+	Spec *yaml.Node
 }
 
 // Generators returns an ApplicationSet's generators, each followed by those that it combines.
 func Generators(o *release.Object) []Generator { return generators(o.Get("spec")) }
 
-func generators(holder *tree.Node) []Generator {
+func generators(holder *yaml.Node) []Generator {
 	var all []Generator
-	for _, item := range tree.Items(holder, "generators") {
-		for name, spec := range tree.Fields(item) {
+	for _, item := range yaml.Items(holder, "generators") {
+		for name, spec := range yaml.Fields(item) {
 			if name != "selector" {
 				all = append(append(all, Generator{name, spec}), generators(spec)...)
 			}
@@ -30,10 +30,10 @@ func generators(holder *tree.Node) []Generator {
 }
 
 // ApplicationTemplates returns an ApplicationSet's template, then those with which generators override it.
-func ApplicationTemplates(o *release.Object) []*tree.Node {
-	var templates []*tree.Node
-	add := func(holder *tree.Node) {
-		if template := tree.Get(holder, "template"); tree.IsMap(template) {
+func ApplicationTemplates(o *release.Object) []*yaml.Node {
+	var templates []*yaml.Node
+	add := func(holder *yaml.Node) {
+		if template := yaml.Get(holder, "template"); yaml.IsMap(template) {
 			templates = append(templates, template)
 		}
 	}

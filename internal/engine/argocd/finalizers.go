@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // CascadeFinalizer makes the deletion of an Application delete its objects.
@@ -21,13 +21,13 @@ func LacksFinalizers(o *release.Object) bool {
 	if !IsApplicationSet(o) || o.NeverApplied {
 		return false
 	}
-	patch := tree.Text(o.Get("spec", "templatePatch"))
+	patch := yaml.Text(o.Get("spec", "templatePatch"))
 	return len(templatesLackingFinalizers(o)) > 0 || strings.Contains(patch, "finalizers") && !strings.Contains(patch, postDeleteFinalizer)
 }
 
-func templatesLackingFinalizers(o *release.Object) []*tree.Node {
-	return slices.DeleteFunc(ApplicationTemplates(o), func(template *tree.Node) bool {
-		listed := tree.Texts(template, "metadata", "finalizers")
+func templatesLackingFinalizers(o *release.Object) []*yaml.Node {
+	return slices.DeleteFunc(ApplicationTemplates(o), func(template *yaml.Node) bool {
+		listed := yaml.Texts(template, "metadata", "finalizers")
 		// A generator's template replaces the list only if it has one.
 		inherits := len(listed) == 0 && template != o.Get("spec", "template")
 		return inherits || !slices.ContainsFunc(PostDeleteFinalizers, func(name string) bool { return !slices.Contains(listed, name) })
@@ -36,22 +36,22 @@ func templatesLackingFinalizers(o *release.Object) []*tree.Node {
 
 // AddFinalizers lists them, and keeps cascading deletion as it was.
 func AddFinalizers(o *release.Object) (added bool) {
-	preserves := tree.True(o.Edit(), "spec", "syncPolicy", "preserveResourcesOnDeletion")
+	preserves := yaml.True(o.Edit(), "spec", "syncPolicy", "preserveResourcesOnDeletion")
 	for _, template := range templatesLackingFinalizers(o) {
-		list := tree.Get(template, "metadata", "finalizers")
-		if tree.IsNull(list) {
-			list = tree.List()
-			tree.Set(tree.Ensure(template, "metadata"), "finalizers", list)
+		list := yaml.Get(template, "metadata", "finalizers")
+		if yaml.IsNull(list) {
+			list = yaml.List()
+			yaml.Set(yaml.Ensure(template, "metadata"), "finalizers", list)
 		}
-		if !tree.IsList(list) {
+		if !yaml.IsList(list) {
 			continue
 		}
 		if len(list.Content) == 0 && !preserves {
-			tree.Append(list, tree.String(CascadeFinalizer))
+			yaml.Append(list, yaml.String(CascadeFinalizer))
 		}
 		for _, name := range PostDeleteFinalizers {
-			if !slices.Contains(tree.Texts(list), name) {
-				tree.Append(list, tree.String(name))
+			if !slices.Contains(yaml.Texts(list), name) {
+				yaml.Append(list, yaml.String(name))
 			}
 		}
 		added = true

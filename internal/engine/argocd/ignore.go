@@ -3,31 +3,31 @@ package argocd
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	goyaml "go.yaml.in/yaml/v3"
 
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 const ignoreAnnotation = "argocd.argoproj.io/ignore-differences"
 
 // IgnoredFields returns the JSON pointers that the object's own annotation leaves out of the diff.
-func IgnoredFields(o *release.Object) []string { return tree.Texts(ignoreRules(o), "jsonPointers") }
+func IgnoredFields(o *release.Object) []string { return yaml.Texts(ignoreRules(o), "jsonPointers") }
 
 // IgnoreFields adds JSON pointers to that annotation, beside what the author wrote.
 func IgnoreFields(o *release.Object, pointers ...string) {
 	rules := ignoreRules(o)
-	known := tree.Texts(rules, "jsonPointers")
+	known := yaml.Texts(rules, "jsonPointers")
 	if all := release.Union(known, pointers); len(all) > len(known) {
-		tree.Set(rules, "jsonPointers", tree.Strings(all...))
-		text, _ := tree.Marshal(rules) // what was parsed always encodes
+		yaml.Set(rules, "jsonPointers", yaml.Strings(all...))
+		text, _ := yaml.Marshal(rules) // what was parsed always encodes
 		o.SetAnnotation(ignoreAnnotation, strings.TrimSpace(string(text)))
 	}
 }
 
 // IgnoresFields reports whether that annotation has all the JSON pointers.
 func IgnoresFields(o *release.Object, pointers ...string) bool {
-	known := release.Union(nil, tree.Texts(ignoreRules(o), "jsonPointers"))
+	known := release.Union(nil, yaml.Texts(ignoreRules(o), "jsonPointers"))
 	return len(release.Union(known, pointers)) == len(known)
 }
 
@@ -37,18 +37,18 @@ const PreserveUnknownFields = "/spec/preserveUnknownFields"
 // NeverMatchesLiveCRD reports whether o is a CRD that spells that field out, so that the diff always shows it.
 func (v Version) NeverMatchesLiveCRD(o *release.Object) bool {
 	// CRDs are large, and few have the word.
-	if !v.Has(ComparesWholeCRDs) || !o.IsCRD() || !o.MayContain("UnknownFields") || tree.Text(o.Get("apiVersion")) != "apiextensions.k8s.io/v1" {
+	if !v.Has(ComparesWholeCRDs) || !o.IsCRD() || !o.MayContain("UnknownFields") || yaml.Text(o.Get("apiVersion")) != "apiextensions.k8s.io/v1" {
 		return false
 	}
 	field := o.Get("spec", "preserveUnknownFields")
-	return tree.IsScalar(field) && !tree.True(field)
+	return yaml.IsScalar(field) && !yaml.True(field)
 }
 
 // ignoreRules is empty for a value that Argo CD cannot read either.
-func ignoreRules(o *release.Object) *tree.Node {
-	var document tree.Node
-	if text := o.Annotation(ignoreAnnotation); text == "" || yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 || !tree.IsMap(document.Content[0]) {
-		return tree.Map()
+func ignoreRules(o *release.Object) *yaml.Node {
+	var document yaml.Node
+	if text := o.Annotation(ignoreAnnotation); text == "" || goyaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 || !yaml.IsMap(document.Content[0]) {
+		return yaml.Map()
 	}
 	return document.Content[0]
 }

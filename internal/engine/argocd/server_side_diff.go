@@ -7,19 +7,19 @@ import (
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // NoServerSideDiff is the compare option that turns server-side diff off.
 const NoServerSideDiff = "ServerSideDiff=false"
 
 // AddCompareOptions adds to an Application's annotation, unless that says otherwise.
-func AddCompareOptions(application *tree.Node, options []string) error {
+func AddCompareOptions(application *yaml.Node, options []string) error {
 	for _, option := range options {
-		given := release.SplitList(tree.Text(application, "metadata", "annotations", compareOptionsAnnotation))
+		given := release.SplitList(yaml.Text(application, "metadata", "annotations", compareOptionsAnnotation))
 		name, _, _ := strings.Cut(option, "=")
 		if i := slices.IndexFunc(given, func(other string) bool { return strings.HasPrefix(other, name+"=") }); i < 0 {
-			tree.Set(tree.Ensure(application, "metadata", "annotations"), compareOptionsAnnotation, tree.String(strings.Join(append(given, option), ",")))
+			yaml.Set(yaml.Ensure(application, "metadata", "annotations"), compareOptionsAnnotation, yaml.String(strings.Join(append(given, option), ",")))
 		} else if given[i] != option {
 			return fmt.Errorf("it sets %s", given[i])
 		}

@@ -11,13 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rehook/rehook/internal/analysis/drift"
 	"github.com/rehook/rehook/internal/host"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/source"
-	"github.com/rehook/rehook/internal/source/application"
-	"github.com/rehook/rehook/internal/source/chart"
-	"github.com/rehook/rehook/internal/yaml/stream"
+	"github.com/rehook/rehook/internal/render/sdk"
+	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Command returns the command that the plugin server runs.
@@ -67,13 +66,13 @@ func generate(cmd *cobra.Command) error {
 		if given.recurse {
 			return fmt.Errorf("the parameter %s is for plain manifests, and the source is a chart", recurseParameter)
 		}
-		given.helm.ReleaseName, given.helm.Major = given.release(), chart.HelmOfArgoCD(options.ArgoCDVersion)
+		given.helm.ReleaseName, given.helm.Major = given.release(), sdk.HelmOfArgoCD(options.ArgoCDVersion)
 		renderer, err := repository.Chart(given.helm, os.Getenv, options.Lifecycle == "upgrade")
 		if err != nil {
 			return err
 		}
 		defer renderer.Close()
-		probed, err := drift.Probe(cmd.Context(), renderer, renderer.Request)
+		probed, err := volatile.Probe(cmd.Context(), renderer, renderer.Request)
 		if err != nil {
 			return err
 		}
@@ -88,21 +87,21 @@ func generate(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	var inputs []stream.Input
+	var inputs []yaml.Input
 	for _, file := range files {
-		inputs = append(inputs, stream.Input{Name: file.Name, Data: file.Data})
+		inputs = append(inputs, yaml.Input{Name: file.Name, Data: file.Data})
 	}
 	return host.TransformForArgoCD(options, cmd.OutOrStdout(), cmd.ErrOrStderr(), inputs...)
 }
 
 // kustomize builds a kustomization. The options that it returns know the changing fields of its helmCharts.
 func kustomize(ctx context.Context, repository application.Folder, options pipeline.Options) (pipeline.Options, []application.File, error) {
-	build, err := repository.Kustomize(os.Getenv, chart.HelmOfArgoCD(options.ArgoCDVersion))
+	build, err := repository.Kustomize(os.Getenv, sdk.HelmOfArgoCD(options.ArgoCDVersion))
 	if err != nil {
 		return options, nil, err
 	}
 	defer build.Close()
-	probed, err := drift.Probe(ctx, build, source.Request{Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade"})
+	probed, err := volatile.Probe(ctx, build, volatile.Request{Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade"})
 	if len(probed.Templates) > 0 {
 		options = pipeline.WithChanges(options, probed.Changes)
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/host"
-	"github.com/rehook/rehook/internal/source/application"
+	"github.com/rehook/rehook/internal/scan/application"
 )
 
 const recurseParameter = "recurse"

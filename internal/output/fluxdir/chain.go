@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/engine/staged"
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 const (
@@ -23,7 +23,7 @@ type chain struct {
 	stages  []*stage
 
 	options         Options
-	settings        *tree.Node
+	settings        *yaml.Node
 	name, namespace string
 	path            string
 	source          reference
@@ -31,7 +31,7 @@ type chain struct {
 }
 
 type stage struct {
-	staged.Stage
+	engine.Stage
 	objects []*release.Object
 }
 
@@ -46,11 +46,11 @@ func newChain(dir string, r *release.Release, options Options) (*chain, error) {
 }
 
 func (c *chain) readStages() error {
-	main := &stage{Stage: staged.NewStage(staged.ReleasePhase, "", "")}
+	main := &stage{Stage: engine.NewStage(engine.ReleasePhase, "", "")}
 	c.stages = []*stage{main}
 	byName := map[string]*stage{main.Name: main}
 	for _, o := range c.release.Objects() {
-		at, err := staged.Of(o)
+		at, err := engine.StageOf(o)
 		if err != nil {
 			return err
 		}
@@ -131,7 +131,7 @@ func (c *chain) links() []kustomization {
 			"kustomize.toolkit.fluxcd.io/name": c.nameOf(inventoryFolder), "kustomize.toolkit.fluxcd.io/namespace": c.namespace,
 		}
 		switch {
-		case s.Phase != staged.ReleasePhase:
+		case s.Phase != engine.ReleasePhase:
 			c.awaitHooks(spec, s)
 			if s.NoWait && i+1 < len(c.stages) && !c.stages[i+1].NoWait {
 				// The workloads can get ready now, and the next hook needs them to.
@@ -140,14 +140,14 @@ func (c *chain) links() []kustomization {
 		case c.waitsForRelease():
 			c.awaitRelease(spec, s)
 		default:
-			spec.HealthChecks, unchecked = c.checks(s, staged.IsAwaited), c.checks(s, isAwaited)
+			spec.HealthChecks, unchecked = c.checks(s, engine.IsAwaited), c.checks(s, isAwaited)
 		}
 	}
 	inventory := link(inventoryFolder, ofInventory)
 	inventory.Prune, inventory.HealthChecks = true, unchecked
 	for i, k := range links {
 		// The root would fill in the variables of a stage's patches a first time. Only names to wait for need that.
-		if tree.Get(c.settings, "postBuild") != nil && !slices.ContainsFunc(k.Spec.HealthChecks, func(check reference) bool {
+		if yaml.Get(c.settings, "postBuild") != nil && !slices.ContainsFunc(k.Spec.HealthChecks, func(check reference) bool {
 			return strings.Contains(check.Name+check.Namespace, "${")
 		}) {
 			links[i].Metadata.Annotations = map[string]string{"kustomize.toolkit.fluxcd.io/substitute": "disabled"}

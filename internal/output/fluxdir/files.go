@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/flux"
-	"github.com/rehook/rehook/internal/output/objectdir"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/output"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 const (
@@ -39,10 +39,10 @@ type fileSet struct {
 	err   error
 }
 
-func addYAML[T *tree.Node | kustomizeFile](set *fileSet, name string, documents ...T) {
+func addYAML[T *yaml.Node | kustomizeFile](set *fileSet, name string, documents ...T) {
 	var texts [][]byte
 	for _, document := range documents {
-		text, err := tree.Marshal(document)
+		text, err := yaml.Marshal(document)
 		if err != nil {
 			set.err = err
 		}
@@ -52,7 +52,7 @@ func addYAML[T *tree.Node | kustomizeFile](set *fileSet, name string, documents 
 }
 
 func addKustomizations(set *fileSet, name string, kustomizations ...kustomization) {
-	var documents []*tree.Node
+	var documents []*yaml.Node
 	for _, k := range kustomizations {
 		document, err := k.node()
 		if err != nil {
@@ -90,7 +90,7 @@ func (c *chain) files() (map[string][]byte, error) {
 }
 
 func (c *chain) addStage(set *fileSet, s *stage) error {
-	list, names := listing(), objectdir.Names{}
+	list, names := listing(), output.FileNames{}
 	for _, o := range s.objects {
 		if o.Name == "" {
 			return fmt.Errorf("%s has only generateName, which kustomize refuses; give it a name", o)

@@ -15,9 +15,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/rehook/rehook/internal/output/folder"
+	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Write makes dir hold the release, which is the output of the engine flux.
@@ -30,7 +30,7 @@ func Write(dir string, r *release.Release, options Options) error {
 	if err := cmp.Or(err, c.refuseRenaming(dir)); err != nil {
 		return err
 	}
-	return folder.Sync(dir, files)
+	return output.SyncFolder(dir, files)
 }
 
 // refuseRenaming guards the release: Flux would prune the old root Kustomization, and all objects with it.
@@ -40,7 +40,7 @@ func (c *chain) refuseRenaming(dir string) error {
 	if err != nil || !isOwn(old) {
 		return err // Sync reports a file that is not rehook's
 	}
-	name, namespace := tree.Text(old, "metadata", "name"), tree.Text(old, "metadata", "namespace")
+	name, namespace := yaml.Text(old, "metadata", "name"), yaml.Text(old, "metadata", "namespace")
 	if name != c.name || namespace != c.namespace {
 		return fmt.Errorf("%s names the release %s in %s. As %s in %s, Flux would delete it and install it anew. "+
 			"Keep it with --flux-name %[2]s --flux-namespace %[3]s, or delete that file first",
@@ -49,6 +49,6 @@ func (c *chain) refuseRenaming(dir string) error {
 	return nil
 }
 
-func isOwn(root *tree.Node) bool {
-	return tree.Text(root, "metadata", "labels", release.ManagedByLabel) == release.ManagedByRehook
+func isOwn(root *yaml.Node) bool {
+	return yaml.Text(root, "metadata", "labels", release.ManagedByLabel) == release.ManagedByRehook
 }

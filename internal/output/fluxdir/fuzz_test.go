@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // FuzzSettings reads a folder that the user has edited. What is accepted from it must be a valid --flux-spec.
@@ -29,8 +29,8 @@ func FuzzSettings(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if written, _ := readYAML(filepath.Join(dir, rootFile)); isOwn(written) && (!tree.IsMap(settings) || checkSettings(settings) != nil) {
-			t.Errorf("accepted %s", tree.Canonical(nil, settings))
+		if written, _ := readYAML(filepath.Join(dir, rootFile)); isOwn(written) && (!yaml.IsMap(settings) || checkSettings(settings) != nil) {
+			t.Errorf("accepted %s", yaml.Canonical(nil, settings))
 		}
 		if _, err := (kustomization{settings: (&chain{settings: settings}).settingsOf(ofStages)}).node(); err != nil {
 			t.Error(err)

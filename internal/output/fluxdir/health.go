@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/flux"
-	"github.com/rehook/rehook/internal/engine/staged"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -38,7 +38,7 @@ func (c *chain) awaitHooks(spec *spec, s *stage) {
 // waitsForRelease reports whether anything must wait for healthy workloads. If
 // not, pruning does not either, and a release that never came up can be deleted.
 func (c *chain) waitsForRelease() bool {
-	if i := slices.IndexFunc(c.stages, func(s *stage) bool { return s.Phase == staged.PostPhase }); i >= 0 {
+	if i := slices.IndexFunc(c.stages, func(s *stage) bool { return s.Phase == engine.PostPhase }); i >= 0 {
 		return !c.stages[i].NoWait
 	}
 	return c.options.Wait

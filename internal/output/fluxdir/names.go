@@ -10,8 +10,7 @@ import (
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/ruleid"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // A stage's Kustomization is named ROOT-FOLDER, and every folder starts with one of these words.
@@ -53,11 +52,11 @@ func rootName(dir string) string {
 	if !isOwn(root) {
 		return ""
 	}
-	return tree.Text(root, "metadata", "name")
+	return yaml.Text(root, "metadata", "name")
 }
 
 // committedYAML returns nil where there is no git, no checkout or no such file in it.
-func committedYAML(file string) *tree.Node {
+func committedYAML(file string) *yaml.Node {
 	absolute, err := filepath.Abs(file)
 	if err != nil {
 		return nil
@@ -67,7 +66,7 @@ func committedYAML(file string) *tree.Node {
 		return nil
 	}
 	text, _ := exec.CommandContext(context.Background(), "git", "-C", checkout, "cat-file", "blob", "HEAD:"+inside).Output()
-	root, _ := tree.Fragment(text).Parse()
+	root, _ := yaml.Fragment(text).Parse()
 	return root
 }
 
@@ -78,7 +77,7 @@ func Collisions(dir string, r *release.Release, options Options) []finding.Findi
 		return nil // Write reports it
 	}
 	f := finding.Finding{
-		Rule: ruleid.FluxName, Severity: finding.Warning,
+		Rule: finding.RuleFluxName, Severity: finding.Warning,
 		Remedy: "Give one of the two another `--flux-name`. So that Flux deletes nothing, first set `prune: false` on its live Kustomizations, and then delete its flux.yaml.",
 	}
 	if other, name := c.namesakeBeside(dir); other != "" {
@@ -101,8 +100,8 @@ func (c *chain) namesakeBeside(dir string) (folder, name string) {
 	for _, entry := range entries {
 		folder = filepath.Join(dir, "..", entry.Name())
 		root, _ := readYAML(filepath.Join(folder, rootFile))
-		other := tree.Text(root, "metadata", "name")
-		if !isOwn(root) || other == c.name || tree.Text(root, "metadata", "namespace") != c.namespace {
+		other := yaml.Text(root, "metadata", "name")
+		if !isOwn(root) || other == c.name || yaml.Text(root, "metadata", "namespace") != c.namespace {
 			continue
 		}
 		for _, pair := range [][3]string{{c.name, other, folder}, {other, c.name, dir}} {

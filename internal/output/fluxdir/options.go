@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Options describe the Kustomizations. Each may be empty.
@@ -22,7 +22,7 @@ type Options struct {
 	Path              string
 	Name, Namespace   string
 	Interval, Timeout string
-	Spec              tree.Fragment // more fields of a Kustomization's spec
+	Spec              yaml.Fragment // more fields of a Kustomization's spec
 
 	ReleaseName string
 	// Wait makes the release stage wait for its workloads even if no post stage does.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	goyaml "go.yaml.in/yaml/v3"
 
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // settingsFile remembers the user's settings that the root does not show.
@@ -50,23 +50,23 @@ var refusedSettings = map[string]string{
 const beforeRehook = "each stage is built alone, so run kustomize with it before rehook"
 
 // parseSettings returns nil for an empty fragment.
-func parseSettings(spec tree.Fragment) (*tree.Node, error) {
+func parseSettings(spec yaml.Fragment) (*yaml.Node, error) {
 	settings, err := spec.Parse()
 	return settings, cmp.Or(err, checkSettings(settings))
 }
 
-func checkSettings(settings *tree.Node) error {
-	for key := range tree.Fields(settings) {
+func checkSettings(settings *yaml.Node) error {
+	for key := range yaml.Fields(settings) {
 		if instead, refused := refusedSettings[key]; refused {
 			return fmt.Errorf("%s cannot be given: %s", key, instead)
 		} else if settingRoles[key] == 0 {
 			return fmt.Errorf("%q is no field of a Flux Kustomization's spec", key)
 		}
 	}
-	if slices.ContainsFunc(tree.Items(settings, "patches"), func(patch *tree.Node) bool { return tree.Get(patch, "target") == nil }) {
+	if slices.ContainsFunc(yaml.Items(settings, "patches"), func(patch *yaml.Node) bool { return yaml.Get(patch, "target") == nil }) {
 		return errors.New("each patch needs a target: one without fails in the stages that lack its object")
 	}
-	for key := range tree.Fields(settings, "commonMetadata", "labels") {
+	for key := range yaml.Fields(settings, "commonMetadata", "labels") {
 		if strings.HasPrefix(key, "kustomize.toolkit.fluxcd.io/name") {
 			return fmt.Errorf("rehook sets the label %s itself", key)
 		}
@@ -75,7 +75,7 @@ func checkSettings(settings *tree.Node) error {
 }
 
 // settings returns the option's. Without it, the folder keeps those that it has, with what the user has added to its root.
-func (o Options) settings(dir string) (*tree.Node, error) {
+func (o Options) settings(dir string) (*yaml.Node, error) {
 	if o.Spec != "" {
 		return parseSettings(o.Spec)
 	}
@@ -84,9 +84,9 @@ func (o Options) settings(dir string) (*tree.Node, error) {
 	if err := cmp.Or(settingsErr, rootErr); err != nil || !isOwn(root) {
 		return settings, err
 	}
-	for key, value := range tree.Fields(root, "spec") {
+	for key, value := range yaml.Fields(root, "spec") {
 		if !slices.Contains(alwaysWritten, key) {
-			tree.Set(settings, key, value)
+			yaml.Set(settings, key, value)
 		}
 	}
 	if err := checkSettings(settings); err != nil {
@@ -99,66 +99,66 @@ func (o Options) settings(dir string) (*tree.Node, error) {
 var alwaysWritten = []string{"sourceRef", "path", "interval", "retryInterval", "timeout", "prune"}
 
 // readYAML returns an empty map for what is no plain file, which Sync reports.
-func readYAML(file string) (*tree.Node, error) {
+func readYAML(file string) (*yaml.Node, error) {
 	if info, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
-		return tree.Map(), nil
+		return yaml.Map(), nil
 	}
 	text, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	root, err := tree.Fragment(text).Parse()
+	root, err := yaml.Fragment(text).Parse()
 	if err != nil && strings.Contains(string(text), strings.TrimSpace(header)) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	if root == nil {
-		return tree.Map(), nil
+		return yaml.Map(), nil
 	}
 	return root, nil
 }
 
 // settingsOf returns the user's settings for one sort of Kustomization.
-func (c *chain) settingsOf(role roles) *tree.Node {
-	own := tree.Map()
-	for key, value := range tree.Fields(c.settings) {
+func (c *chain) settingsOf(role roles) *yaml.Node {
+	own := yaml.Map()
+	for key, value := range yaml.Fields(c.settings) {
 		// With kubeConfig the account is the other cluster's, and the root works in this one.
-		remote := role == ofRoot && key == "serviceAccountName" && tree.Get(c.settings, "kubeConfig") != nil
+		remote := role == ofRoot && key == "serviceAccountName" && yaml.Get(c.settings, "kubeConfig") != nil
 		if settingRoles[key]&role != 0 && !remote {
-			tree.Set(own, key, tree.Clone(value))
+			yaml.Set(own, key, yaml.Clone(value))
 		}
 	}
 	return own
 }
 
 // unshownSettings returns those that cannot be read back from the root.
-func (c *chain) unshownSettings() *tree.Node {
-	unshown, shown := tree.Map(), c.settingsOf(ofRoot)
-	for key, value := range tree.Fields(c.settings) {
-		if tree.Get(shown, key) == nil || slices.Contains(alwaysWritten, key) {
-			tree.Set(unshown, key, value)
+func (c *chain) unshownSettings() *yaml.Node {
+	unshown, shown := yaml.Map(), c.settingsOf(ofRoot)
+	for key, value := range yaml.Fields(c.settings) {
+		if yaml.Get(shown, key) == nil || slices.Contains(alwaysWritten, key) {
+			yaml.Set(unshown, key, value)
 		}
 	}
 	return unshown
 }
 
 // node returns the Kustomization with the user's settings. Their lists add to rehook's.
-func (k kustomization) node() (*tree.Node, error) {
-	var root yaml.Node
+func (k kustomization) node() (*yaml.Node, error) {
+	var root goyaml.Node
 	if err := root.Encode(k); err != nil {
 		return nil, err
 	}
-	spec := tree.Get(&root, "spec")
-	for key, value := range tree.Fields(k.settings) {
-		if own := tree.Items(spec, key); len(own) > 0 && tree.IsList(value) {
+	spec := yaml.Get(&root, "spec")
+	for key, value := range yaml.Fields(k.settings) {
+		if own := yaml.Items(spec, key); len(own) > 0 && yaml.IsList(value) {
 			// Flux refuses two expressions for one kind. The user's wins.
-			own = slices.DeleteFunc(own, func(item *tree.Node) bool {
-				return key == "healthCheckExprs" && slices.ContainsFunc(value.Content, func(given *tree.Node) bool {
-					return tree.Text(given, "kind") == tree.Text(item, "kind")
+			own = slices.DeleteFunc(own, func(item *yaml.Node) bool {
+				return key == "healthCheckExprs" && slices.ContainsFunc(value.Content, func(given *yaml.Node) bool {
+					return yaml.Text(given, "kind") == yaml.Text(item, "kind")
 				})
 			})
 			value.Content = slices.Concat(own, value.Content)
 		}
 	}
-	tree.Merge(spec, k.settings)
+	yaml.Merge(spec, k.settings)
 	return &root, nil
 }

@@ -1,6 +1,6 @@
 package fluxdir
 
-import "github.com/rehook/rehook/internal/yaml/tree"
+import "github.com/rehook/rehook/internal/yaml"
 
 // kustomization is Flux's Kustomization, as far as rehook writes it.
 type kustomization struct {
@@ -9,7 +9,7 @@ type kustomization struct {
 	Metadata   metadata `yaml:"metadata"`
 	Spec       spec     `yaml:"spec"`
 
-	settings *tree.Node // the user's, for spec
+	settings *yaml.Node // the user's, for spec
 }
 
 type metadata struct {

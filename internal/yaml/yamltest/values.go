@@ -4,8 +4,6 @@ package yamltest
 import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/rehook/rehook/internal/yaml/tree"
 )
 
 // texts are apt to be taken for something else, or to be mangled by an encoder.
@@ -19,29 +17,30 @@ var texts = []string{
 func Text(t *rapid.T) string { return rapid.SampledFrom(texts).Draw(t, "text") }
 
 // Value draws a tree of at most the given depth.
-func Value(t *rapid.T, depth int) *tree.Node {
+func Value(t *rapid.T, depth int) *yaml.Node {
 	switch choice := rapid.IntRange(0, 7).Draw(t, "shape"); {
 	case choice < 3 && depth > 0:
 		return Map(t, depth)
 	case choice < 5 && depth > 0:
-		list := tree.List()
+		list := &yaml.Node{Kind: yaml.SequenceNode, Tag: yaml.NodeTagSeq}
 		for range rapid.IntRange(0, 3).Draw(t, "items") {
-			tree.Append(list, Value(t, depth-1))
+			list.Content = append(list.Content, Value(t, depth-1))
 		}
 		return list
 	case choice == 6:
-		return &tree.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull, Value: "null"}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull, Value: "null"}
 	case choice == 7:
-		return &tree.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagInt, Value: rapid.SampledFrom([]string{"1", "0755", "0x1F"}).Draw(t, "number")}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagInt, Value: rapid.SampledFrom([]string{"1", "0755", "0x1F"}).Draw(t, "number")}
 	}
-	return tree.String(Text(t))
+	return textNode(Text(t))
 }
 
 // Map draws a mapping of at most the given depth.
-func Map(t *rapid.T, depth int) *tree.Node {
-	m := tree.Map()
-	for _, key := range rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "c", "kind", "x.io/key", "on", "a b"}), 0, 5).Draw(t, "keys") {
-		tree.Set(m, key, Value(t, depth-1))
+func Map(t *rapid.T, depth int) *yaml.Node {
+	m := &yaml.Node{Kind: yaml.MappingNode, Tag: yaml.NodeTagMap}
+	keys := rapid.SampledFrom([]string{"a", "b", "c", "kind", "x.io/key", "on", "a b"})
+	for _, key := range rapid.SliceOfNDistinct(keys, 0, 5, rapid.ID).Draw(t, "keys") {
+		m.Content = append(m.Content, textNode(key), Value(t, depth-1))
 	}
 	return m
 }

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"pgregory.net/rapid"
-
-	"github.com/rehook/rehook/internal/yaml/tree"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 var (
@@ -18,15 +17,15 @@ var (
 )
 
 // Flow writes a tree on one line, with all text quoted.
-func Flow(n *tree.Node) string {
+func Flow(n *yaml.Node) string {
 	var parts []string
 	switch {
-	case tree.IsMap(n):
-		for key, value := range tree.Fields(n) {
+	case isMap(n):
+		for key, value := range fieldsOf(n) {
 			parts = append(parts, strconv.Quote(key)+": "+Flow(value))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
-	case tree.IsList(n):
+	case isList(n):
 		for _, item := range n.Content {
 			parts = append(parts, Flow(item))
 		}
@@ -39,7 +38,7 @@ func Flow(n *tree.Node) string {
 
 // Write spells a mapping in a random mix of YAML's styles: escaped, quoted,
 // anchored, merged and repeated keys, flow and block collections, and comments.
-func Write(t *rapid.T, root *tree.Node) string {
+func Write(t *rapid.T, root *yaml.Node) string {
 	w := writer{t: t, anchors: map[string]string{}, rarity: rapid.SampledFrom([]int{4, 12, 60}).Draw(t, "rarity")}
 	w.anchorMaps, w.tagAnchors = rapid.IntRange(0, 3).Draw(t, "anchor all maps") == 3, rapid.Bool().Draw(t, "tag anchors")
 	if w.veryOdd() {
@@ -88,7 +87,7 @@ func (w *writer) endLine(text string) {
 }
 
 // collection writes a block whose first line starts with lead, and the others with indent.
-func (w *writer) collection(n *tree.Node, lead, indent string) {
+func (w *writer) collection(n *yaml.Node, lead, indent string) {
 	start := func() {
 		if lead == indent && !w.inBlock && w.odd() {
 			w.out.WriteString("\n")
@@ -99,7 +98,7 @@ func (w *writer) collection(n *tree.Node, lead, indent string) {
 		w.out.WriteString(lead)
 		lead = indent
 	}
-	for _, item := range tree.Items(n) {
+	for _, item := range itemsOf(n) {
 		start()
 		if len(item.Content) > 0 && !w.odd() {
 			w.out.WriteString("-")
@@ -109,7 +108,7 @@ func (w *writer) collection(n *tree.Node, lead, indent string) {
 		w.out.WriteString("-")
 		w.value(item, indent, false)
 	}
-	for key, value := range tree.Fields(n) {
+	for key, value := range fieldsOf(n) {
 		if start(); w.veryOdd() {
 			w.out.WriteString(strconv.Quote(key) + ": shadowed\n" + indent)
 		}
@@ -122,13 +121,13 @@ func (w *writer) collection(n *tree.Node, lead, indent string) {
 	}
 }
 
-func (w *writer) value(n *tree.Node, indent string, ofKey bool) {
+func (w *writer) value(n *yaml.Node, indent string, ofKey bool) {
 	flow, anchor := Flow(n), ""
 	if name := w.anchors[flow]; name != "" {
 		w.endLine(" *" + name)
 		return
 	}
-	if w.anchorMaps && tree.IsMap(n) || w.veryOdd() {
+	if w.anchorMaps && isMap(n) || w.veryOdd() {
 		w.serial++
 		name := "a" + strconv.Itoa(w.serial)
 		if anchor = " &" + name; w.tagAnchors {
@@ -144,7 +143,7 @@ func (w *writer) value(n *tree.Node, indent string, ofKey bool) {
 		} else {
 			w.out.WriteString("\n") // the parser would give a comment here to another node
 		}
-		if !ofKey || tree.IsMap(n) || w.odd() {
+		if !ofKey || isMap(n) || w.odd() {
 			indent += strings.Repeat(" ", rapid.IntRange(2, 4).Draw(w.t, "indentation"))
 		}
 		w.collection(n, indent, indent)
@@ -155,7 +154,7 @@ func (w *writer) value(n *tree.Node, indent string, ofKey bool) {
 		w.endLine(" " + strings.Replace(flow, " ", "\n", 1))
 	case isText:
 		w.endLine(" " + w.text(n.Value))
-	case tree.IsNull(n) && ofKey && w.odd():
+	case isNull(n) && ofKey && w.odd():
 		w.endLine("")
 	default:
 		w.endLine(" " + flow)
@@ -182,7 +181,7 @@ func (w *writer) text(text string) string {
 		return fmt.Sprintf(`"\x%02x%s"`, text[0], text[1:])
 	case oneLine.MatchString(text) && w.odd():
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-	case isWord && tree.String(text).Style == 0 && !w.odd():
+	case isWord && textNode(text).Style == 0 && !w.odd():
 		return text
 	}
 	return strconv.Quote(text)

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/rehook/rehook/internal/cli"
+	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/scan"
+)
+
+type command struct {
+	*cobra.Command
+	options          scan.Options
+	format           fmt.Stringer
+	maps             []string
+	show             string
+	fix, diff, quiet bool
+}
+
+// scanCommand returns helm-rehook scan.
+func scanCommand() *cobra.Command {
+	c := &command{Command: cli.ScanCommand()}
+	flags, options := c.Flags(), &c.options
+	flags.SortFlags = false
+	flags.BoolVar(&c.fix, "fix", false, "add what each Application needs to its file, and print what is left to do")
+	flags.BoolVar(&c.diff, "diff", false, "print the edits of --fix as a patch, and write nothing; the report goes to stderr")
+	c.format = cli.AddChoice(c.Command, "format", "the report's format", "text", "json", "sarif", "markdown")
+	flags.BoolVarP(&c.quiet, "quiet", "q", false, "in text, leave the details out")
+	flags.StringVar(&c.show, "show", "", "in place of a report, print what the application `NAME` renders, Secrets included")
+	flags.StringVar(&options.ArgoCDVersion, "argocd-version", "", "`X.Y`, 2.10 or later (default: a current release)")
+	flags.StringVar(&options.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
+	flags.StringSliceVarP(&options.APIVersions, "api-versions", "a", nil, "more `APIS` that templates see")
+	flags.StringArrayVar(&c.maps, "map", nil, "read a git or chart repository from a folder, given as `URL=DIR` (repeatable)")
+	flags.BoolVar(&options.Fetch.PlainHTTP, "plain-http", false, "reach OCI registries without TLS")
+	flags.StringVar(&options.Fetch.Cache, "cache", "", "keep fetched sources in this `DIR` (default: rehook in the user's cache folder)")
+	flags.DurationVar(&options.Fetch.Timeout, "timeout", 2*time.Minute, "the time limit for fetching a source, and for checking it")
+	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "how many applications to check at once (default: twice the processors)")
+	flags.DurationVar(&options.StuckAfter, "stuck-after", 10*time.Minute, "a live Application's sync or deletion is stuck after this long")
+	c.DisableFlagParsing, c.Args = false, cobra.MaximumNArgs(1)
+	c.RunE = func(_ *cobra.Command, args []string) error { return c.run(append(args, ".")[0]) }
+	return c.Command
+}
+
+func (c *command) run(path string) error {
+	if err := c.completeOptions(); err != nil {
+		return err
+	}
+	// Helm's warnings do not name their chart, and may quote its values.
+	log.SetOutput(io.Discard)
+	// An interrupted scan still removes its temporary files, which hold values.
+	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	scanner, err := scan.Open(ctx, path, c.InOrStdin(), c.options)
+	if err != nil {
+		return err
+	}
+	if c.show != "" {
+		manifests, err := scanner.Show(ctx, c.show)
+		if err == nil {
+			_, err = c.OutOrStdout().Write(manifests)
+		}
+		return err
+	}
+	report, err := scanner.Scan(ctx)
+	var fix *scan.Fix
+	if err == nil && (c.fix || c.diff) {
+		fix, err = scanner.Fix(ctx, report)
+	}
+	out := c.OutOrStdout()
+	switch {
+	case err != nil:
+	case c.diff:
+		err, out = fix.Diff(out), c.ErrOrStderr()
+	case c.fix:
+		err, report = fix.Write(), fix.After
+	}
+	if err == nil {
+		err = c.print(out, report)
+	}
+	if err == nil && report.Fails() {
+		return pipeline.ErrFindings
+	}
+	return err
+}
+
+func (c *command) completeOptions() error {
+	options := &c.options
+	if _, err := argocd.ParseVersion(options.ArgoCDVersion); err != nil {
+		return fmt.Errorf("--argocd-version: %w", err)
+	}
+	switch {
+	case c.show != "" && (c.fix || c.diff):
+		return errors.New("--show goes with neither --fix nor --diff")
+	case options.Jobs < 0 || options.Fetch.Timeout <= 0:
+		return errors.New("--jobs and --timeout must be more than 0")
+	case options.Jobs == 0:
+		options.Jobs = 2 * runtime.GOMAXPROCS(0) // some wait for the network
+	}
+	options.Fetch.Folders = map[string]string{}
+	for _, pair := range c.maps {
+		address, folder, _ := strings.Cut(pair, "=")
+		if address == "" || folder == "" {
+			return errors.New("--map takes URL=DIR")
+		}
+		options.Fetch.Folders[address] = folder
+	}
+	if options.Fetch.Cache == "" {
+		home, err := os.UserCacheDir()
+		if err != nil {
+			return fmt.Errorf("%w; give --cache", err)
+		}
+		options.Fetch.Cache = filepath.Join(home, "rehook")
+	}
+	if file, ok := c.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		options.Progress = func(done, found int) { progress(file, done, found) }
+	}
+	return nil
+}
+
+// progress keeps one line up to date, and clears it at the end.
+func progress(terminal io.Writer, done, found int) {
+	line := "\r\x1b[K"
+	if done < found {
+		line += fmt.Sprintf("checked %d of %d", done, found)
+	}
+	_, _ = io.WriteString(terminal, line)
+}
+
+func (c *command) print(out io.Writer, report *scan.Report) error {
+	switch c.format.String() {
+	case "json":
+		return report.JSON(out)
+	case "sarif":
+		return report.SARIF(out, c.Root().Version)
+	case "markdown":
+		return report.Markdown(out)
+	}
+	return report.Text(out, c.quiet)
+}

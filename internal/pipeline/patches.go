@@ -1,0 +1,143 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/yaml"
+)
+
+// PatchesResult is a part of a HelmRelease, and what remains with it.
+type PatchesResult struct {
+	Text     []byte
+	Findings []finding.Finding
+}
+
+// Patches transforms the inputs with the engine helm. Like [pipeline.Run], it returns the findings also when they fail the run.
+func Patches(options Options, inputs ...yaml.Input) (PatchesResult, error) {
+	whole, err := Run(options, inputs...)
+	if err != nil && !errors.Is(err, ErrFindings) {
+		return PatchesResult{}, err
+	}
+	// Half of their work, such as a Job that names an account which no patch can add, would do harm.
+	options.Disable = slices.Concat(options.Disable, []string{finding.RulePostDeleteRBAC, finding.RuleHelmTwins})
+	patched, err := Run(options, inputs...)
+	if err != nil && !errors.Is(err, ErrFindings) {
+		return PatchesResult{}, err
+	}
+	chart, err := patched.Chart()
+	if err != nil {
+		return PatchesResult{}, err
+	}
+	w := patchWriter{chart: chart, accepted: slices.Contains(options.Accept, finding.RulePatches), findings: patched.Findings}
+	for _, f := range whole.Findings {
+		if f.Rule == finding.RulePostDeleteRBAC && f.Severity == finding.Note {
+			w.report(f.Object, finding.Warning, "No patch can add the copies of its account and rights that it needs at post-delete.", "")
+			w.findings[len(w.findings)-1].Breaks = true
+			// The judge has found the same, and blames the rule that is turned off above.
+			w.findings = slices.DeleteFunc(w.findings, func(judged finding.Finding) bool {
+				return judged.Rule == f.Rule && judged.Object == f.Object
+			})
+		}
+	}
+	text, err := yaml.Encode(w.helmRelease(patched.Edited()))
+	if err != nil {
+		return PatchesResult{}, err
+	}
+	finding.Sort(w.findings)
+	if slices.ContainsFunc(w.findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }) {
+		return PatchesResult{Findings: w.findings}, ErrFindings
+	}
+	return PatchesResult{Text: text, Findings: w.findings}, nil
+}
+
+type patchWriter struct {
+	chart    *release.Release
+	accepted bool
+	findings []finding.Finding
+	stems    map[release.Key][]*release.Object
+}
+
+func (w *patchWriter) report(o finding.Object, severity finding.Severity, message, remedy string) {
+	w.findings = append(w.findings, finding.Finding{
+		Rule: finding.RulePatches, Severity: severity, Accepted: w.accepted, Object: o,
+		Message: message, Remedy: cmp.Or(remedy, RuleOf(finding.RulePatches).Remedy),
+	})
+}
+
+// helmRelease takes what has become of each of the chart's objects.
+func (w *patchWriter) helmRelease(edited []*yaml.Manifest) *yaml.Node {
+	strategy := w.strategy()
+	list := yaml.List()
+	for i, o := range w.chart.Objects() {
+		patch, expressed := patchFor(o, edited[i])
+		switch {
+		case patch == nil && expressed:
+		case o.IsInCRDFolder():
+			w.report(o.Describe(), finding.Warning, "No patch reaches it: Helm does not send crds/ to a post-renderer.", "")
+		case strategy == noHooks && o.Helm().Declared:
+			w.report(o.Describe(), finding.Warning, "No patch reaches it, since hooks must be kept from kustomize.", "")
+		case !expressed:
+			w.report(o.Describe(), finding.Warning, "No patch is printed: the change is inside a list, and a patch would freeze the whole list.", "")
+		case strategy == separate && edited[i] != nil && isHook(edited[i]) != o.Helm().Declared:
+			w.report(o.Describe(), finding.Warning, "No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other.", "")
+		default:
+			text, _ := yaml.Encode(patch) // its values were parsed from YAML
+			entry := yaml.Map()
+			yaml.Set(entry, "target", w.target(o))
+			yaml.Set(entry, "patch", yaml.String(strings.TrimPrefix(string(text), "---\n")))
+			yaml.Append(list, entry)
+		}
+	}
+	root, renderers := yaml.Map(), yaml.List()
+	spec := yaml.Ensure(root, "spec")
+	if strategy != combined {
+		yaml.Set(spec, "postRenderStrategy", yaml.String(strategy))
+	}
+	if len(list.Content) > 0 {
+		renderer := yaml.Map()
+		yaml.Set(yaml.Ensure(renderer, "kustomize"), "patches", list)
+		yaml.Append(renderers, renderer)
+	}
+	yaml.Set(spec, "postRenderers", renderers)
+	return root
+}
+
+func isHook(m *yaml.Manifest) bool {
+	return m.Get("metadata", "annotations", release.HelmHookAnnotation) != nil
+}
+
+// The values of postRenderStrategy, which say how hooks reach kustomize.
+const (
+	combined = "combined"
+	separate = "separate"
+	noHooks  = "nohooks"
+)
+
+// strategy gets the chart past kustomize, which refuses twins and objects with no name before it reads any patch.
+func (w *patchWriter) strategy() string {
+	const needsFlux = "Nothing, with helm-controller 1.6 or later. Before that, leave postRenderStrategy out."
+	strategy := combined
+	for _, o := range w.chart.Objects() {
+		twins := w.chart.Named(o.Key)
+		earlier := twins[:max(slices.Index(twins, o), 0)]
+		sameSort := slices.ContainsFunc(earlier, func(twin *release.Object) bool { return twin.Helm().Declared == o.Helm().Declared })
+		switch {
+		case (sameSort || o.Name == "") && !o.Helm().Declared:
+			w.report(o.Describe(), finding.Warning, "Kustomize refuses it before any patch applies: it has no name, or that of another ordinary object.", "")
+		case sameSort || o.Name == "":
+			strategy = noHooks
+			w.report(o.Describe(), finding.Note, "It has no name, or that of another hook, so postRenderStrategy keeps all hooks from kustomize.", needsFlux)
+		case len(earlier) > 0:
+			if strategy == combined {
+				strategy = separate
+			}
+			w.report(o.Describe(), finding.Note, "A hook and an ordinary object share this name. No patch can part them, so postRenderStrategy sends them to kustomize apart.", needsFlux)
+		}
+	}
+	return strategy
+}

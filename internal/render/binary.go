@@ -1,0 +1,101 @@
+package render
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rehook/rehook/internal/volatile"
+)
+
+// Binary runs one command line of helm template. Of a request it obeys IsUpgrade, Pinned, and Cluster if pinned.
+type Binary struct {
+	helm string
+	args []string
+	// chartAt is the chart's place in args, or 0 if the chart is not on disk.
+	chartAt int
+	chart   func() (*chart, error)
+}
+
+// NewBinary returns a renderer for helm's arguments, the first of which is "template".
+func NewBinary(helm string, args []string) *Binary {
+	r := &Binary{helm: helm, args: args}
+	for i := 1; i < len(args); i++ {
+		if isChart(args[i]) && !slices.Contains([]string{"-n", "--namespace", "--name-template", "--output-dir"}, args[i-1]) {
+			r.chartAt = i
+		}
+	}
+	r.chart = sync.OnceValues(func() (*chart, error) {
+		if r.chartAt == 0 {
+			return nil, os.ErrNotExist
+		}
+		return readChart(args[r.chartAt], args)
+	})
+	return r
+}
+
+func isChart(path string) bool {
+	if !strings.HasSuffix(path, ".tgz") {
+		path = filepath.Join(path, "Chart.yaml")
+	}
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Render implements [source.Renderer]. If Helm fails, the error is an [*exec.ExitError].
+// Helm's own messages go to stderr, but for a pinned render, whose failure is not the user's.
+func (r *Binary) Render(ctx context.Context, request volatile.Request) (volatile.Rendered, error) {
+	args := slices.Clone(r.args)
+	if request.IsUpgrade {
+		args = append(args, "--is-upgrade")
+	}
+	if request.Pinned {
+		return r.renderPinned(ctx, args, request.Cluster)
+	}
+	// The chart is read while Helm runs.
+	go func() { _, _ = r.chart() }()
+	manifests, err := r.run(ctx, args, os.Stderr)
+	if err != nil {
+		return volatile.Rendered{}, err
+	}
+	rendered := volatile.Rendered{Manifests: manifests, Varies: true}
+	if chart, err := r.chart(); err == nil {
+		printed := printedTemplates(manifests)
+		rendered.Templates = chart.bySourceNames(printed)
+		rendered.Varies, rendered.LooksUp = chart.mayCall(printed)
+	}
+	return rendered, nil
+}
+
+func (r *Binary) renderPinned(ctx context.Context, args []string, cluster []volatile.Object) (volatile.Rendered, error) {
+	chart, err := r.chart()
+	if err != nil {
+		return volatile.Rendered{}, err
+	}
+	scratch, err := os.MkdirTemp("", "rehook-chart-")
+	if err != nil {
+		return volatile.Rendered{}, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	if args[r.chartAt], err = chart.writePinned(scratch, cluster); err != nil {
+		return volatile.Rendered{}, err
+	}
+	if chart.clockInValues {
+		// Only a later second shows a time stamp that cannot be pinned.
+		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
+	manifests, err := r.run(ctx, args, io.Discard)
+	return volatile.Rendered{Manifests: manifests, PartlyPinned: chart.callsInValues}, err
+}
+
+func (r *Binary) run(ctx context.Context, args []string, stderr io.Writer) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, r.helm, args...)
+	cmd.Stdin, cmd.Stderr = os.Stdin, stderr
+	return cmd.Output()
+}

@@ -1,0 +1,185 @@
+package render
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rehook/rehook/internal/volatile"
+)
+
+// chart is what the text of a chart and its values says about its calls.
+type chart struct {
+	files    []file
+	isPacked bool
+	// templates are named by their paths, since an alias changes a subchart's "# Source:" name.
+	templates map[string][]byte
+	// parsed is nil if no template names a volatile function.
+	parsed *volatile.Templates
+	// tpl can run text from values and other files, which cannot be rewritten.
+	callsInValues, clockInValues bool
+	includedByValues             volatile.Uses
+}
+
+var templateName = regexp.MustCompile(`^(charts/[^/]+/)*templates/`)
+
+func readChart(location string, args []string) (*chart, error) {
+	c := &chart{templates: map[string][]byte{}, isPacked: strings.HasSuffix(location, ".tgz")}
+	reader := fileReader{left: maxBytes}
+	var err error
+	if c.isPacked {
+		var packed file
+		packed, err = reader.open(location, "charts/chart.tgz")
+		c.files = packed.files
+	} else {
+		c.files, err = reader.readFolder(location, ".", 0)
+	}
+	if err != nil {
+		return nil, err
+	}
+	values := append(c.sortFiles("chart", c.files), valuesIn(args)...)
+	for _, text := range c.templates {
+		if volatile.Mentions(text) {
+			c.parsed = volatile.ReadTemplates(c.templates)
+			break
+		}
+	}
+	for _, text := range values {
+		c.readValues(text)
+	}
+	return c, nil
+}
+
+// sortFiles notes the templates, and returns the other files that tpl may be given.
+func (c *chart) sortFiles(folder string, files []file) (others [][]byte) {
+	for _, f := range files {
+		switch name := path.Join(folder, f.name); {
+		case f.files != nil:
+			others = append(others, c.sortFiles(name, f.files)...)
+		case templateName.MatchString(f.name):
+			c.templates[name] = f.data
+		case !strings.Contains(name, "/crds/") && path.Ext(name) != ".md" && path.Ext(name) != ".gotmpl":
+			others = append(others, f.data)
+		}
+	}
+	return others
+}
+
+// valuesIn returns the arguments, and the files that they name.
+func valuesIn(args []string) (texts [][]byte) {
+	for _, arg := range args {
+		texts = append(texts, []byte(arg))
+		for name := range strings.SplitSeq(arg[strings.LastIndex(arg, "=")+1:], ",") {
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() < maxBytes && path.Ext(name) != ".tgz" {
+				text, _ := os.ReadFile(name) // Helm reports what it cannot read
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}
+
+func (c *chart) readValues(text []byte) {
+	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+			continue
+		}
+		for word := range volatile.Words(line) {
+			if function, known := volatile.Functions[word]; known {
+				c.callsInValues, c.clockInValues = true, c.clockInValues || function.IsClock
+			} else if c.parsed != nil {
+				c.includedByValues.Add(c.parsed.UsesOf(word), 1)
+			}
+		}
+	}
+}
+
+// printedTemplates returns the "# Source:" names of a render.
+func printedTemplates(manifests []byte) map[place][]string {
+	printed := map[place][]string{}
+	for line := range bytes.Lines(manifests) {
+		if rest, found := bytes.CutPrefix(line, []byte("# Source: ")); found {
+			name := string(bytes.TrimSpace(rest))
+			if at := placeOf(name); !slices.Contains(printed[at], name) {
+				printed[at] = append(printed[at], name)
+			}
+		}
+	}
+	return printed
+}
+
+// bySourceNames returns the templates, with the names under which Helm printed them where those can be told.
+func (c *chart) bySourceNames(printed map[place][]string) map[string][]byte {
+	named := map[string][]byte{}
+	for name, text := range c.templates {
+		aliases := printed[placeOf(name)]
+		if len(aliases) > 1 || placeOf(name).depth > 0 {
+			// Subcharts share the names of files. A folder or a package starts with its chart's name.
+			aliases = slices.DeleteFunc(slices.Clone(aliases), func(alias string) bool { return !strings.HasPrefix(chartOf(name), chartOf(alias)) })
+		}
+		if len(aliases) == 0 {
+			named[name] = text
+		}
+		for _, alias := range aliases {
+			named[alias] = text
+		}
+	}
+	return named
+}
+
+func chartOf(template string) string {
+	charts, _, _ := strings.Cut(template, "/templates/")
+	return path.Base(charts)
+}
+
+// mayCall reports whether the printed templates can reach the clock or a random function, and lookup.
+func (c *chart) mayCall(printed map[place][]string) (varies, looksUp bool) {
+	if c.parsed == nil {
+		return c.callsInValues, false
+	}
+	uses := c.includedByValues
+	for name, text := range c.templates {
+		// A template that prints nothing can still leave a value for others.
+		if printed[placeOf(name)] != nil || !strings.HasPrefix(path.Base(name), "_") && slices.Contains(slices.Collect(volatile.Words(text)), "set") {
+			uses.Add(c.parsed.UsesOf(name), 1)
+		}
+	}
+	return c.callsInValues || uses.Has(volatile.Random, volatile.Clock), uses.Has(volatile.Lookups)
+}
+
+// place is a template's name without the names of charts.
+type place struct {
+	depth int
+	file  string
+}
+
+func placeOf(name string) place {
+	charts, file, _ := strings.Cut(name, "/templates/")
+	return place{strings.Count(charts, "/"), file}
+}
+
+// writePinned writes a copy whose templates call no volatile function, and returns where it is.
+func (c *chart) writePinned(scratch string, cluster []volatile.Object) (string, error) {
+	edit := func(f file) []byte {
+		if path.Base(f.name) == "values.schema.json" {
+			return []byte("{}") // the values have passed it
+		}
+		if templateName.MatchString(f.name) && volatile.Mentions(f.data) {
+			// What does not parse is a file that Helm ignores.
+			if rewritten, err := volatile.Rewrite(f.name, f.data); err == nil {
+				return rewritten
+			}
+		}
+		return f.data
+	}
+	files := append(slices.Clip(c.files), file{name: "templates/_rehook.tpl", data: volatile.Support(cluster)})
+	if !c.isPacked {
+		return scratch, writeFolder(scratch, files, edit)
+	}
+	packed := file{name: "chart.tgz", files: files}
+	return filepath.Join(scratch, packed.name), writeFolder(scratch, []file{packed}, edit)
+}

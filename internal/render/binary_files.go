@@ -1,0 +1,144 @@
+package render
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// The limits are Helm's own for an unpacked chart, and one against a loop of links.
+const (
+	maxBytes = 100 << 20
+	maxDepth = 64
+)
+
+// file is a part of a chart. A packed chart has files of its own in place of data.
+type file struct {
+	name  string // with slashes, from the chart's folder
+	data  []byte
+	files []file
+}
+
+// fileReader keeps count of what a chart may still take.
+type fileReader struct{ left int64 }
+
+// readFolder follows links, as Helm does. It leaves out .git, which no template reads.
+func (r *fileReader) readFolder(root, name string, depth int) ([]file, error) {
+	entries, err := os.ReadDir(filepath.Join(root, name))
+	if err != nil || depth > maxDepth {
+		return nil, cmp.Or(err, fmt.Errorf("%s: folders are nested too deeply", name))
+	}
+	var files []file
+	for _, entry := range entries {
+		inner := path.Join(name, entry.Name())
+		info, err := os.Stat(filepath.Join(root, inner))
+		var found []file
+		switch {
+		case err != nil || entry.Name() == ".git":
+			continue
+		case info.IsDir():
+			found, err = r.readFolder(root, inner, depth+1)
+		case info.Mode().IsRegular():
+			found = make([]file, 1)
+			found[0], err = r.open(filepath.Join(root, inner), inner)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+func (r *fileReader) open(location, name string) (file, error) {
+	content, err := os.Open(location)
+	if err != nil {
+		return file{}, err
+	}
+	defer func() { _ = content.Close() }()
+	return r.read(name, content, 0)
+}
+
+func (r *fileReader) read(name string, content io.Reader, depth int) (file, error) {
+	if path.Ext(name) == ".tgz" && path.Base(path.Dir(name)) == "charts" && depth < maxDepth {
+		files, err := r.unpack(content, depth+1)
+		return file{name: name, files: files}, err
+	}
+	data, err := io.ReadAll(io.LimitReader(content, r.left+1))
+	if r.left -= int64(len(data)); r.left < 0 {
+		return file{}, errors.New("the chart is too large")
+	}
+	return file{name: name, data: data}, err
+}
+
+func (r *fileReader) unpack(content io.Reader, depth int) ([]file, error) {
+	unzipped, err := gzip.NewReader(content)
+	if err != nil {
+		return nil, err
+	}
+	files := []file{}
+	for archive := tar.NewReader(unzipped); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return files, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if _, name, inFolder := strings.Cut(header.Name, "/"); inFolder && header.Typeflag == tar.TypeReg {
+			f, err := r.read(name, archive, depth)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, f)
+		}
+	}
+}
+
+// pack returns a chart's archive, without compression, with each file's data as edit gives it.
+func pack(files []file, edit func(file) []byte) ([]byte, error) {
+	var out bytes.Buffer
+	zipped, _ := gzip.NewWriterLevel(&out, gzip.NoCompression) // the level is valid
+	archive := tar.NewWriter(zipped)
+	for _, f := range files {
+		data, err := f.content(edit)
+		if err == nil {
+			err = archive.WriteHeader(&tar.Header{Name: "chart/" + f.name, Mode: 0o600, Size: int64(len(data))})
+			_, writeErr := archive.Write(data)
+			err = errors.Join(err, writeErr)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := errors.Join(archive.Close(), zipped.Close())
+	return out.Bytes(), err
+}
+
+func (f file) content(edit func(file) []byte) ([]byte, error) {
+	if f.files != nil {
+		return pack(f.files, edit)
+	}
+	return edit(f), nil
+}
+
+// writeFolder writes a folder, not an archive, so that Helm applies the chart's .helmignore.
+func writeFolder(root string, files []file, edit func(file) []byte) error {
+	for _, f := range files {
+		data, err := f.content(edit)
+		if location := filepath.Join(root, f.name); err == nil {
+			err = errors.Join(os.MkdirAll(filepath.Dir(location), 0o700), os.WriteFile(location, data, 0o600))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,265 @@
+package application
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"sigs.k8s.io/yaml"
+
+	"github.com/rehook/rehook/internal/scan/fetch"
+)
+
+// The names by which an Application asks for rehook.
+const (
+	ParameterPrefix  = "rehook."
+	EnabledParameter = "enabled"
+	PluginName       = "rehook"
+	configParameter  = "config"
+)
+
+// Open fetches the sources of an Application that give manifests.
+func (r *Renderer) Open(ctx context.Context, app Application) ([]*Release, error) {
+	sources := app.Spec.AllSources()
+	if len(sources) == 0 {
+		return nil, errors.New("it has neither spec.source nor spec.sources")
+	}
+	var releases []*Release
+	for i, source := range sources {
+		if len(app.Spec.Sources) > 0 && source.Path == "" && source.Chart == "" {
+			continue // it only lends its files
+		}
+		release, err := r.open(ctx, app, source)
+		if err != nil {
+			return nil, err
+		}
+		release.Index = i
+		releases = append(releases, release)
+	}
+	if len(releases) == 0 {
+		return nil, errors.New("none of its sources has a path or a chart")
+	}
+	return releases, nil
+}
+
+func (r *Renderer) open(ctx context.Context, app Application, source Source) (*Release, error) {
+	folder, revision, err := r.fetch(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if source, err = folder.withOverrides(source, app.Metadata.Name); err != nil {
+		return nil, err
+	}
+	release := &Release{Folder: folder, renderer: r, source: source, Name: app.Metadata.Name, Namespace: app.Spec.Destination.Namespace}
+	release.env = r.environment(map[string]string{
+		"NAME": app.Metadata.Name, "NAMESPACE": release.Namespace, "PROJECT_NAME": app.Spec.Project,
+		"REVISION": revision, "REVISION_SHORT": revision[:min(len(revision), 7)], "REVISION_SHORT_8": revision[:min(len(revision), 8)],
+		"SOURCE_PATH": source.Path, "SOURCE_REPO_URL": source.RepoURL, "SOURCE_TARGET_REVISION": source.TargetRevision,
+	})
+	if release.Tool, err = folder.tool(source); err != nil {
+		return nil, err
+	}
+	switch {
+	case source.Plugin != nil:
+		err = release.readPlugin()
+	case release.Tool == Helm:
+		err = release.readHelm(ctx, app.Spec.AllSources())
+	}
+	release.Name = cmp.Or(release.helm.ReleaseName, release.Name)
+	return release, err
+}
+
+func (r *Renderer) environment(application map[string]string) Environment {
+	return func(name string) string {
+		switch name {
+		case "KUBE_VERSION":
+			return r.KubeVersion
+		case "KUBE_API_VERSIONS":
+			return strings.Join(r.APIVersions, ",")
+		}
+		return application[strings.TrimPrefix(name, buildVariablePrefix)]
+	}
+}
+
+// unknownCommit is what templates see of a working tree.
+var unknownCommit = strings.Repeat("0", 40)
+
+func (r *Renderer) fetch(ctx context.Context, source Source) (folder Folder, revision string, err error) {
+	chart := fetch.Chart{Repository: source.RepoURL, Name: source.Chart, Version: source.TargetRevision}
+	chart.PassCredentials = source.Helm != nil && source.Helm.PassCredentials
+	switch {
+	case source.RepoURL == "":
+		return Folder{}, "", errors.New("its source has no repoURL")
+	case strings.HasPrefix(source.RepoURL, "oci://"):
+		chart.Name = "" // the URL names the artifact itself
+		folder, err = r.packaged(ctx, chart)
+		revision = source.TargetRevision
+	case source.Chart != "":
+		folder, err = r.packaged(ctx, chart)
+		return folder, source.TargetRevision, err
+	default:
+		folder, revision, err = r.Repository(ctx, source.RepoURL, source.TargetRevision)
+	}
+	if err != nil {
+		return Folder{}, "", err
+	}
+	if path.IsAbs(source.Path) {
+		return Folder{}, "", fmt.Errorf("the path %s is absolute, which Argo CD refuses", source.Path)
+	}
+	if folder, err = folder.Sub(source.Path); err != nil {
+		err = fmt.Errorf("the path %w", err)
+	}
+	return folder, cmp.Or(revision, unknownCommit), err
+}
+
+// withOverrides merges in the files in which a source's folder may set its own parameters.
+func (r Folder) withOverrides(source Source, application string) (Source, error) {
+	merged := source
+	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + application + ".yaml"} {
+		patch, err := r.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return source, err
+		}
+		if merged, err = mergePatch(merged, patch); err != nil {
+			return source, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	merged.RepoURL, merged.TargetRevision, merged.Path, merged.Chart = source.RepoURL, source.TargetRevision, source.Path, source.Chart
+	return merged, nil
+}
+
+func mergePatch(source Source, patch []byte) (Source, error) {
+	data, err := json.Marshal(source)
+	if err != nil {
+		return source, err
+	}
+	if patch, err = yaml.YAMLToJSON(patch); err != nil || string(patch) == "null" {
+		return source, err
+	}
+	if data, err = jsonpatch.MergePatch(data, patch); err != nil {
+		return source, err
+	}
+	return Decode[Source](data)
+}
+
+// tool goes by the source's own word, or else by the folder's files.
+func (r Folder) tool(source Source) (Tool, error) {
+	named := []bool{Directory: source.Directory != nil, Helm: source.Helm != nil, Kustomize: source.Kustomize != nil}
+	tool := slices.Index(named, true)
+	switch {
+	case tool >= 0 && (source.Plugin != nil || slices.Contains(named[tool+1:], true)):
+		return 0, errors.New("a source may have only one of helm, kustomize, directory and plugin")
+	case tool >= 0:
+		return Tool(tool), nil
+	case r.IsKustomization() && (source.Plugin == nil || !r.Has("Chart.yaml")):
+		return Kustomize, nil
+	case r.Has("Chart.yaml"):
+		return Helm, nil
+	}
+	return Directory, nil
+}
+
+func (r *Release) readPlugin() error {
+	if name := r.source.Plugin.Name; name != PluginName {
+		return fmt.Errorf("the plugin %s renders it, and scan runs no program; give its output to rehook check", cmp.Or(name, "that Argo CD discovers"))
+	}
+	options, err := r.renderer.ReadPlugin(r.source.Plugin.Parameters)
+	r.IsPlugin, r.helm, r.Rehook = true, options.Helm, options.Rehook
+	r.source.Directory = &directorySource{Recurse: options.Recurse}
+	return err
+}
+
+func (r *Release) readHelm(ctx context.Context, sources []Source) error {
+	given := *cmp.Or(r.source.Helm, &helmSource{})
+	if given.Version != "" && given.Version != "v3" && given.Version != "v4" {
+		return fmt.Errorf("helm.version is %s, which Argo CD does not have", given.Version)
+	}
+	r.helm = HelmOptions{
+		ValueFiles: given.ValueFiles, Values: given.Values, ReleaseName: given.ReleaseName, Namespace: given.Namespace,
+		KubeVersion: given.KubeVersion, APIVersions: given.APIVersions, IgnoreMissingValueFiles: given.IgnoreMissingValueFiles,
+		SkipCRDs: given.SkipCRDs, SkipTests: given.SkipTests, SkipSchemaValidation: given.SkipSchemaValidation,
+		Set: map[string]string{}, SetString: map[string]string{}, SetFile: map[string]string{},
+		download: func(address string) ([]byte, error) { return r.renderer.Fetcher.URL(ctx, address) },
+		others: func(ref string) (Folder, error) {
+			i := slices.IndexFunc(sources, func(s Source) bool { return s.Ref == ref })
+			if i < 0 || ref == "" || sources[i].Chart != "" {
+				return Folder{}, fmt.Errorf("no git source has ref: %s", ref)
+			}
+			root, _, err := r.renderer.Repository(ctx, sources[i].RepoURL, sources[i].TargetRevision)
+			return root, err
+		},
+	}
+	if string(given.ValuesObject) != "null" {
+		r.helm.ValuesObject = string(given.ValuesObject)
+	}
+	for _, parameter := range given.Parameters {
+		if parameter.ForceString {
+			r.helm.SetString[parameter.Name] = parameter.Value
+		} else {
+			r.helm.Set[parameter.Name] = parameter.Value
+		}
+	}
+	for _, parameter := range given.FileParameters {
+		r.helm.SetFile[parameter.Name] = parameter.Path
+	}
+	return r.takeRehookParameters()
+}
+
+// takeRehookParameters does what the Helm stand-in does: with rehook.enabled, Helm sees none of rehook's parameters.
+func (r *Release) takeRehookParameters() error {
+	enabled := cmp.Or(r.helm.SetString[ParameterPrefix+EnabledParameter], r.helm.Set[ParameterPrefix+EnabledParameter])
+	if enabled == "" {
+		for _, set := range []map[string]string{r.helm.Set, r.helm.SetString, r.helm.SetFile} {
+			for _, name := range slices.Sorted(maps.Keys(set)) {
+				if strings.HasPrefix(strings.ToLower(name), ParameterPrefix) {
+					return fmt.Errorf("the parameter %s is set without %s, which the stand-in refuses", name, ParameterPrefix+EnabledParameter)
+				}
+			}
+		}
+		return nil
+	}
+	parameters := map[string]string{}
+	for _, set := range []map[string]string{r.helm.Set, r.helm.SetString} {
+		for name, value := range set {
+			key, isOurs := strings.CutPrefix(name, ParameterPrefix)
+			if !isOurs {
+				continue
+			}
+			if key != configParameter && strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
+				value = value[1 : len(value)-1]
+			}
+			parameters[key] = r.env.expand(value)
+			delete(set, name)
+		}
+	}
+	delete(parameters, EnabledParameter)
+	configFile := r.helm.SetFile[ParameterPrefix+configParameter]
+	delete(r.helm.SetFile, ParameterPrefix+configParameter)
+	if isOn, err := strconv.ParseBool(enabled); err != nil {
+		return fmt.Errorf("the parameter %s must be true or false", ParameterPrefix+EnabledParameter)
+	} else if !isOn {
+		return nil
+	}
+	r.Rehook = parameters
+	if configFile == "" {
+		return nil
+	}
+	folder, name, err := (&Chart{Folder: r.Folder, env: r.env, options: r.helm}).place(configFile)
+	if err != nil {
+		return err
+	}
+	config, err := folder.ReadFile(name)
+	parameters[configParameter] = string(config)
+	return err
+}

@@ -1,0 +1,106 @@
+package application
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+	"sigs.k8s.io/yaml"
+
+	"github.com/rehook/rehook/internal/scan/fetch"
+)
+
+// inflate renders an entry of helmCharts, as kustomize build --enable-helm would.
+func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmChart, k *types.Kustomization) ([]byte, error) {
+	home := "charts"
+	if k.HelmGlobals != nil {
+		home = cmp.Or(k.HelmGlobals.ChartHome, home)
+	}
+	local := path.Join(home, given.Name)
+	if given.Repo != "" && given.Version != "" {
+		local = path.Join(home, given.Name+"-"+given.Version, given.Name)
+	}
+	chart, err := folder.Sub(local)
+	if err != nil && given.Repo != "" {
+		chart, err = r.renderer.packaged(ctx, fetch.Chart{Repository: given.Repo, Name: given.Name, Version: given.Version})
+	}
+	if err != nil {
+		return nil, err
+	}
+	options := HelmOptions{
+		ReleaseName: cmp.Or(given.ReleaseName, given.NameTemplate, "release-name"), Namespace: cmp.Or(given.Namespace, k.Namespace, "default"),
+		KubeVersion: given.KubeVersion, APIVersions: given.ApiVersions,
+		SkipCRDs: !given.IncludeCRDs, SkipTests: given.SkipTests, Major: r.renderer.Helm,
+		download: func(address string) ([]byte, error) { return r.renderer.Fetcher.URL(ctx, address) },
+	}
+	if options.staged, err = r.renderer.stage(ctx, chart, false); err != nil {
+		return nil, err
+	}
+	inline, err := yaml.Marshal(given.ValuesInline)
+	if err != nil {
+		return nil, err
+	}
+	// Of the values file and the inline values, valuesMerge says which wins, or that the file does not count.
+	layers := [][]byte{nil, inline}
+	if given.ValuesFile != "" && (given.ValuesMerge != "replace" || len(given.ValuesInline) == 0) {
+		if layers[0], err = options.read(folder, given.ValuesFile); err != nil {
+			return nil, err
+		}
+	}
+	if given.ValuesMerge == "merge" {
+		layers[0], layers[1] = layers[1], layers[0]
+	}
+	for _, name := range given.AdditionalValuesFiles {
+		data, err := options.read(folder, name)
+		if err != nil {
+			return nil, err
+		}
+		layers = append(layers, data)
+	}
+	for _, layer := range layers {
+		options.inline = append(options.inline, string(layer))
+	}
+	renderer, err := chart.Chart(options, r.env, false)
+	if err != nil {
+		return nil, err
+	}
+	defer renderer.Close()
+	render := renderer.Render
+	if r.aroundChart != nil {
+		render = r.aroundChart(renderer)
+	}
+	rendered, err := render(ctx, renderer.Request)
+	if err != nil {
+		return nil, err
+	}
+	return asGenerated(rendered.Manifests, given.SkipHooks)
+}
+
+// asGenerated marks a chart's objects as kustomize does, whose namespace: then leaves them as Helm wrote them.
+func asGenerated(manifests []byte, skipHooks bool) ([]byte, error) {
+	objects, err := kio.FromBytes(manifests)
+	if err != nil {
+		return nil, err
+	}
+	objects = slices.DeleteFunc(objects, func(o *kyaml.RNode) bool { return skipHooks && len(o.GetAnnotations("helm.sh/hook")) > 0 })
+	for _, object := range objects {
+		if err := object.PipeE(kyaml.SetAnnotation(konfig.HelmGeneratedAnnotation, "true")); err != nil {
+			return nil, err
+		}
+	}
+	text, err := kio.StringAll(objects)
+	return []byte(text), err
+}
+
+func (p HelmOptions) read(folder Folder, name string) ([]byte, error) {
+	if strings.Contains(name, "://") {
+		return p.download(name)
+	}
+	return folder.ReadFile(name)
+}

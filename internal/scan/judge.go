@@ -1,0 +1,100 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/rehook/rehook/internal/check"
+	"github.com/rehook/rehook/internal/engine"
+	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/host"
+	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/scan/discover"
+	"github.com/rehook/rehook/internal/volatile"
+)
+
+// judgedSource is one source of an application, with its verdict.
+type judgedSource struct {
+	check.Release
+	source   *application.Release
+	options  pipeline.Options
+	rendered application.Rendered
+}
+
+func (w *walk) judge(ctx context.Context, row *Row, release *application.Release) (j judgedSource, err error) {
+	j.source = release
+	if j.options, err = w.optionsOf(row, release); err != nil {
+		return j, err
+	}
+	subject := row.source()
+	if row.Kind == discover.Application {
+		subject.Application = settingsOf(row, release)
+	}
+	if release.Tool != application.Helm {
+		if j.rendered, err = release.Render(ctx); err != nil {
+			return j, err
+		}
+		subject.Inputs = inputs(j.rendered)
+		j.Release, err = check.Judge(subject, j.options)
+		return j, err
+	}
+	chart, err := release.OpenChart(ctx, j.options.Lifecycle == "upgrade")
+	if err != nil {
+		return j, err
+	}
+	defer chart.Close()
+	if release.Root() == w.root {
+		subject.Reference = w.display(release.Dir())
+	}
+	probed, err := volatile.Probe(ctx, chart, chart.Request)
+	if err != nil {
+		return j, err
+	}
+	subject.Chart, j.rendered.Files = &probed, []application.File{{Name: application.HelmOutput, Data: probed.Manifests}}
+	j.Release, err = check.Judge(subject, j.options)
+	return j, err
+}
+
+// optionsOf returns what rehook has, or would have, inside the engine.
+func (w *walk) optionsOf(row *Row, release *application.Release) (pipeline.Options, error) {
+	options, err := host.Options(release.Rehook, release.ReadFile)
+	if release.Rehook != nil && !release.IsPlugin {
+		options.Namespace = cmp.Or(options.Namespace, release.HelmNamespace())
+	}
+	options.Namespace = cmp.Or(options.Namespace, release.Namespace)
+	options.ReleaseName = cmp.Or(options.ReleaseName, release.Name)
+	options.AllowEmpty = options.AllowEmpty || release.Rehook == nil
+	if row.Kind == discover.HelmRelease {
+		options.Engine = engine.Helm
+	} else {
+		options.ArgoCDVersion, options.Host = cmp.Or(options.ArgoCDVersion, w.options.ArgoCDVersion), finding.HelmParameters
+	}
+	return options, err
+}
+
+func settingsOf(row *Row, release *application.Release) *check.Application {
+	spec := row.app.Spec
+	settings := &check.Application{
+		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(), Generated: row.item.set != nil || row.item.Owner != "",
+		SyncOptions: spec.SyncPolicy.SyncOptions, Finalizers: row.app.Metadata.Finalizers,
+		ServerSideDiff: argocd.DiffsOnServer(row.app.Metadata.Annotations, spec.SyncPolicy.SyncOptions),
+	}
+	if settings.Automated {
+		settings.Prune, settings.SelfHeal = spec.SyncPolicy.Automated.Prune, spec.SyncPolicy.Automated.SelfHeal
+	}
+	for _, entry := range spec.IgnoreDifferences {
+		pointers := slices.Clone(entry.JSONPointers)
+		for _, jq := range entry.JQPathExpressions {
+			if pointer, ok := pointerOf(jq); ok {
+				pointers = append(pointers, pointer)
+			}
+		}
+		settings.IgnoreDifferences = append(settings.IgnoreDifferences, finding.IgnoredFields{
+			Group: entry.Group, Kind: entry.Kind, Namespace: entry.Namespace, Name: entry.Name, JSONPointers: pointers,
+		})
+	}
+	return settings
+}

@@ -1,0 +1,177 @@
+// Package scan finds the Applications and HelmReleases of a repository, renders each as its engine
+// would, and has package check judge it. It can add what they need to their files.
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/rehook/rehook/internal/host/cmp"
+	"github.com/rehook/rehook/internal/render"
+	"github.com/rehook/rehook/internal/render/sdk"
+	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/scan/discover"
+	"github.com/rehook/rehook/internal/scan/fetch"
+)
+
+// Options describe the cluster, and say how to get at the sources.
+type Options struct {
+	ArgoCDVersion, KubeVersion string
+	APIVersions                []string
+	Fetch                      fetch.Options
+	// Jobs is how many applications are checked at once.
+	Jobs int
+	// StuckAfter is how long a sync or a deletion may last.
+	StuckAfter time.Duration
+	// Progress, if set, is called after each application, by one goroutine at a time.
+	Progress func(done, found int)
+}
+
+// Scanner scans one folder, file or stream. It fetches each source once, however often it scans.
+type Scanner struct {
+	options Options
+	fetcher *fetch.Fetcher
+	// root is the repository's location, target that of the folder or the file, and here the working directory.
+	root, target, here string
+	isFolder           bool
+	// stdin is nil unless the Applications came that way.
+	stdin []byte
+	// judged holds a Row for each judgedKey, so that a scan after edits judges only what has changed.
+	judged sync.Map
+	// named holds the folders that an application has as its source.
+	named sync.Map
+}
+
+// Open takes a folder, a file, or "-" for stdin. With stdin, the repository is the working directory's.
+func Open(ctx context.Context, path string, stdin io.Reader, options Options) (*Scanner, error) {
+	s := &Scanner{options: options}
+	var err error
+	if s.here, err = locate("."); err != nil {
+		return nil, err
+	}
+	dir := s.here
+	if path == "-" {
+		inputs, err := render.ReadFiles(stdin, []string{path})
+		if err != nil {
+			return nil, err
+		}
+		s.stdin = inputs[0].Data
+	} else if dir, err = s.openPath(path); err != nil {
+		return nil, err
+	}
+	var remotes []string
+	s.root, remotes = fetch.WorkingTree(ctx, dir)
+	folders := map[string]string{}
+	for _, remote := range remotes {
+		folders[fetch.Identity(remote)] = s.root
+	}
+	for address, folder := range options.Fetch.Folders {
+		if folder, err = locate(folder); err != nil {
+			return nil, fmt.Errorf("--map: %w", err)
+		}
+		folders[fetch.Identity(address)] = folder
+		// A mapped folder is a repository of its own, wherever it lies.
+		if contains(folder, dir) && (contains(s.root, folder) || s.root == dir && len(remotes) == 0) {
+			s.root = folder
+		}
+	}
+	options.Fetch.Folders = folders
+	s.fetcher = fetch.New(options.Fetch)
+	return s, nil
+}
+
+// openPath returns the folder that the path is, or is in.
+func (s *Scanner) openPath(path string) (dir string, err error) {
+	if s.target, err = locate(path); err != nil {
+		return "", err
+	}
+	info, err := os.Stat(s.target)
+	if err != nil {
+		return "", err
+	}
+	if s.isFolder = info.IsDir(); s.isFolder {
+		return s.target, nil
+	}
+	return filepath.Dir(s.target), nil
+}
+
+func locate(path string) (string, error) {
+	if _, err := os.Stat(path); err != nil {
+		return "", err
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+func contains(folder, location string) bool {
+	relative, err := filepath.Rel(folder, location)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// display returns a location as the user would type it.
+func (s *Scanner) display(location string) string {
+	if relative, err := filepath.Rel(s.here, location); err == nil && (filepath.IsLocal(relative) || contains(s.root, s.here)) {
+		return filepath.ToSlash(relative)
+	}
+	return location
+}
+
+// Scan checks every application. What cannot be checked is a row that says so, and no error.
+func (s *Scanner) Scan(ctx context.Context) (*Report, error) { return s.scan(ctx, nil) }
+
+func (s *Scanner) scan(ctx context.Context, edits application.Edits) (*Report, error) {
+	w, found, err := s.start(ctx, edits)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Renderer.Close()
+	rows := w.all(ctx, found)
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, errors.New("found no Application, ApplicationSet or HelmRelease; for rendered manifests, use rehook check")
+	}
+	report := &Report{ArgoCDVersion: s.options.ArgoCDVersion, Rows: rows}
+	report.sort()
+	return report, nil
+}
+
+// start finds what the files themselves hold. Close the walk's renderer at the end.
+func (s *Scanner) start(ctx context.Context, edits application.Edits) (*walk, discover.Found, error) {
+	var found discover.Found
+	repository, err := application.OpenFolder(s.root, edits)
+	if err != nil {
+		return nil, found, err
+	}
+	w := &walk{Scanner: s, seen: map[identity]map[discover.Place]bool{}, Finder: &discover.Finder{
+		Repository: repository, Timeout: s.options.Fetch.Timeout,
+		Renderer: &application.Renderer{
+			Fetcher: s.fetcher, Helm: sdk.HelmOfArgoCD(s.options.ArgoCDVersion), ReadPlugin: cmp.ReadParameters,
+			KubeVersion: s.options.KubeVersion, APIVersions: s.options.APIVersions, Edits: edits,
+		},
+	}}
+	switch data, isEdited := edits[s.target]; {
+	case s.stdin != nil:
+		found.Objects, err = discover.Read(render.StdinName, s.stdin)
+	case s.isFolder:
+		found = w.InFolder(ctx, s.target)
+	default:
+		if !isEdited {
+			data, err = os.ReadFile(s.target)
+		}
+		if err == nil {
+			found.Objects, err = discover.Read(s.target, data)
+		}
+	}
+	return w, found, err
+}

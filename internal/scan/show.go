@@ -1,0 +1,79 @@
+package scan
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	k8syaml "sigs.k8s.io/yaml"
+
+	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/scan/discover"
+	"github.com/rehook/rehook/internal/scan/fetch"
+	"github.com/rehook/rehook/internal/yaml"
+)
+
+// Show returns what the application of that name renders before rehook sees it, or an ApplicationSet's Applications.
+func (s *Scanner) Show(ctx context.Context, name string) ([]byte, error) {
+	w, found, err := s.start(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Renderer.Close()
+	isOther := func(it item) bool { return it.Name != name && it.Namespace+"/"+it.Name != name }
+	named := slices.DeleteFunc(items(found.Objects), isOther)
+	if len(named) == 0 {
+		for _, row := range w.all(ctx, found) {
+			if !isOther(row.item) {
+				named = append(named, row.item)
+			}
+		}
+	}
+	if len(named) != 1 {
+		return nil, fmt.Errorf("--show: %d applications are called %s; name the file of one", len(named), name)
+	}
+	documents, err := w.documents(ctx, named[0])
+	if err != nil {
+		return nil, errors.New(w.reason(err))
+	}
+	return bytes.Join(documents, []byte("---\n")), nil
+}
+
+func (w *walk) documents(ctx context.Context, it item) (documents [][]byte, err error) {
+	var texts []yaml.Input
+	if it.Kind == discover.ApplicationSet {
+		made, err := w.expand(ctx, it)
+		for _, generated := range made {
+			text, failed := k8syaml.JSONToYAML(generated.Text)
+			documents, err = append(documents, text), errors.Join(err, failed)
+		}
+		return documents, err
+	}
+	_, releases, err := w.open(ctx, it)
+	if err != nil {
+		return nil, err
+	}
+	for _, release := range releases {
+		rendered, err := fetch.Within(ctx, w.Timeout, release.Render)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, inputs(rendered)...)
+	}
+	all, err := yaml.Read(yaml.ParseOnDemand, texts...)
+	if err != nil {
+		return nil, err
+	}
+	pieces, err := all.Pieces()
+	return [][]byte{bytes.Join(pieces, nil)}, err
+}
+
+func inputs(rendered application.Rendered) []yaml.Input {
+	all := make([]yaml.Input, len(rendered.Files))
+	for i, file := range rendered.Files {
+		all[i] = yaml.Input{Name: file.Name, Data: file.Data}
+	}
+	return all
+}

@@ -1,0 +1,119 @@
+package scan
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/rehook/rehook/internal/check"
+	"github.com/rehook/rehook/internal/engine"
+	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/output"
+	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/scan/discover"
+)
+
+// longestWhy keeps a row to about a line. The details have the rest.
+const longestWhy = 100
+
+// Text prints a row for each application, then the details unless it is to be brief, then the steps.
+func (r *Report) Text(w io.Writer, isBrief bool) error {
+	var out strings.Builder
+	r.writeTable(&out)
+	for _, row := range r.Rows {
+		if !isBrief && row.fails() {
+			if err := r.writeDetails(&out, row); err != nil {
+				return err
+			}
+		}
+	}
+	r.writeSummary(&out)
+	r.writeSteps(&out)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (r *Report) writeSteps(out *strings.Builder) {
+	if len(r.Steps) > 0 {
+		out.WriteString("\nStill to do, in this order:\n")
+	}
+	for i, step := range r.Steps {
+		fmt.Fprintf(out, "%d. %s\n", i+1, output.Printable(step.Text))
+		for _, line := range printable(step.Snippet + strings.Join(step.Commands, "\n")) {
+			fmt.Fprintf(out, "     %s\n", line)
+		}
+	}
+}
+
+func (r *Report) writeTable(out *strings.Builder) {
+	var padded strings.Builder
+	table := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
+	// Writing to a strings.Builder does not fail.
+	_, _ = fmt.Fprintln(table, "APPLICATION\tSTATUS\tWHY")
+	count := map[string]int{}
+	for _, row := range r.Rows {
+		count[row.Name]++
+	}
+	for _, row := range r.Rows {
+		name, why := row.Name, []rune(row.Why)
+		if count[name] != 1 || name == "" {
+			name = strings.TrimSpace(name + " (" + row.place() + ")")
+		}
+		if len(why) > longestWhy {
+			why = append(why[:longestWhy-1], '…')
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", output.Printable(name), row.Status, output.Printable(string(why)))
+	}
+	_ = table.Flush()
+	for line := range strings.Lines(padded.String()) {
+		fmt.Fprintln(out, strings.TrimRight(line, " \n"))
+	}
+}
+
+func (r *Report) writeDetails(out *strings.Builder, row *Row) error {
+	place := row.place()
+	if row.Via != "" {
+		place += ", through " + row.Via
+	}
+	fmt.Fprintf(out, "\n== %s\n\n", output.Printable(fmt.Sprintf("%s %s (%s)", row.Kind, row.Name, place)))
+	if row.Stuck != nil {
+		if err := output.Text(out, []finding.Finding{*row.Stuck}, finding.HelmParameters); err != nil {
+			return err
+		}
+		out.WriteString("\n")
+	}
+	for _, release := range row.Releases {
+		details := r.on(release)
+		if row.Kind == discover.HelmRelease {
+			details = check.NewReport(pipeline.Options{Engine: engine.Helm})
+			details.Releases = []check.Release{release}
+		}
+		if err := details.Text(out, finding.Warning); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Report) writeSummary(out *strings.Builder) {
+	var statuses, parts []string
+	count, isFixable := map[string]int{}, false
+	for _, row := range r.Rows {
+		if count[row.Status]++; count[row.Status] == 1 {
+			statuses = append(statuses, row.Status)
+		}
+		isFixable = isFixable || !row.wanted().IsZero()
+	}
+	for _, status := range statuses {
+		words := status
+		if count[status] > 1 {
+			words = strings.Replace(status, "needs", "need", 1)
+		}
+		parts = append(parts, fmt.Sprintf("%d %s", count[status], words))
+	}
+	fmt.Fprintf(out, "\n%s.\n", strings.Join(parts, ", "))
+	if isFixable && len(r.Steps) == 0 {
+		out.WriteString("--diff shows the edits that mend them, and --fix makes them.\n")
+	}
+}

@@ -1,0 +1,68 @@
+package argocd
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/yaml"
+	"github.com/rehook/rehook/rules/common"
+)
+
+// addCleanUp removes, after the post-delete Jobs, the rights that an old Argo CD had to keep for them.
+func (e exact) addCleanUp() {
+	var permanent []argocd.HelperTarget
+	for _, o := range e.Results.Permanent.Get(e.Pass) {
+		if o.Keep {
+			permanent = append(permanent, rbacTarget(o.Kind, o.Name))
+		}
+	}
+	if len(permanent) == 0 || !common.CanCleanUp(e.Pass) {
+		return
+	}
+	for _, o := range e.Results.Permanent.Get(e.Pass) {
+		if o.Keep {
+			o.SetAnnotation(release.AnnotationHeld, "clean-up")
+		}
+	}
+	c := e.newHelperGroup("clean-up")
+	jobs := slices.DeleteFunc(e.RunnablesAt(release.PostDelete), (*object).IsHelper)
+	var targets []argocd.HelperTarget
+	var waits []argocd.HelperStep
+	seconds := startSeconds
+	for i, job := range jobs {
+		target := e.target(job)
+		targets, c.grants = append(targets, target), append(c.grants, argocd.HelperGrant{HelperTarget: target, Verbs: argocd.Watch})
+		seconds += unboundedSeconds
+		waits = append(waits, argocd.AwaitEnd(i+1, target, seconds))
+		if e.Settings.ArgoCD.Has(argocd.RetriesDeleteHooks) {
+			// A failed Job is tried again, and needs its rights then.
+			waits = append(waits, argocd.CheckSuccess(i+1, target))
+		}
+	}
+	name := c.foreignName()
+	own := []argocd.HelperTarget{rbacTarget("ClusterRole", name), rbacTarget("ClusterRoleBinding", name)}
+	c.addJob("clean-up", jobs[0], argocd.Place{Phases: release.PostDelete}, seconds,
+		slices.Concat(argocd.AwaitCreation(targets, startSeconds), waits, argocd.Delete(permanent), argocd.HandOver(own)))
+	c.addRights()
+
+	var grants []argocd.HelperGrant
+	for _, target := range permanent {
+		grants = append(grants, argocd.HelperGrant{HelperTarget: target, Verbs: argocd.Remove})
+	}
+	for _, target := range own {
+		grants = append(grants, argocd.HelperGrant{HelperTarget: target, Verbs: argocd.Patch})
+	}
+	role, binding := argocd.HelperRole("ClusterRole", "", name, grants, release.Key{Namespace: e.Namespace, Name: c.account})
+	for _, root := range []*yaml.Node{role, binding} {
+		o := e.Add(root)
+		o.Keep = true
+		argocd.AddSyncOption(o, argocd.NoDelete)
+		o.SetAnnotation(release.AnnotationHeld, "clean-up")
+	}
+}
+
+func rbacTarget(kind, name string) argocd.HelperTarget {
+	return argocd.HelperTarget{Resource: strings.ToLower(kind) + "s." + release.GroupRBAC, Name: name}
+}

@@ -1,0 +1,60 @@
+package staged
+
+import (
+	"github.com/rehook/rehook/internal/engine/flux"
+	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/pass"
+	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/yaml"
+	"github.com/rehook/rehook/rules/common"
+)
+
+// fluxJobsRule makes Flux run a Job when Helm would.
+var fluxJobsRule = &pass.Rule{
+	ID:       finding.RuleFluxJobs,
+	Phase:    pass.Restructure,
+	Requires: []string{finding.RuleTwoPhases},
+	After:    []string{finding.RuleSidecars, finding.RuleWorkflowSidecars},
+	Action: "Gives a hook Job `force: enabled` and a digest of the release in its pod template, so that it keeps its name and runs again when the release changes. " +
+		"A Pod or Workflow gets the digest in its name. An install-only one gets `ssa: IfNotPresent`. An ordinary Job gets `force: enabled`. TTLs are removed. " +
+		"A last pre-upgrade Job that calls the release's workloads joins their stage, unless it makes a backup or `--lifecycle` is given.",
+	Reason:   "Flux creates a vanished Job again at each reconcile, never repeats an unchanged one, and fails on a changed one as immutable.",
+	Remedy:   "To run a Job again, delete it.",
+	Required: true,
+	Run: func(p *pass.Pass) error {
+		p.Results.WithRelease.Set(p, findBlockingJob(p))
+		jobs, digestOf := p.Editable(common.IsUnversioned), common.ReleaseDigests(p)
+		digests := map[*object]string{}
+		for _, job := range jobs {
+			if common.RunsAtEachUpgrade(job) {
+				digests[job] = digestOf(job)
+			}
+		}
+		var renamed []*object
+		for _, job := range jobs {
+			common.DropTTL(p, job)
+			switch digest := digests[job]; {
+			case common.OnlyAt(job, release.Install):
+				flux.CreateOnce(job)
+				p.Note(job, "Runs once, when its name first appears. A later change to it is not applied, even if it has failed.")
+			case !job.IsJob():
+				// No change to a Pod is certain to be refused, so force would not replace it.
+				renamed = append(renamed, job)
+				p.Note(job, "Its name ends in a digest of the release, so it runs again when that changes.")
+			case digest != "" && yaml.IsMap(job.PodTemplate()):
+				job.SetAnnotation(release.AnnotationDigest, digest)
+				job.Edit()
+				yaml.Set(yaml.Ensure(job.PodTemplate(), "metadata", "annotations"), release.AnnotationDigest, yaml.String(digest))
+				fallthrough
+			default:
+				flux.Force(job)
+			}
+		}
+		common.RenameByDigest(p, renamed, digests)
+		for _, job := range p.Editable(func(o *object) bool { return o.Overrides.OnChange }) {
+			// Its digest leaves out the chart's version, a change that Flux could not apply.
+			flux.CreateOnce(job)
+		}
+		return nil
+	},
+}
