@@ -21,7 +21,7 @@ func diagnose(text string) (string, error) {
 	return fmt.Sprint(d.Cause, " ", d.Commands), err
 }
 
-func sync(phase, message, resource, more string) string {
+func syncOf(phase, message, resource, more string) string {
 	return fmt.Sprintf(`{metadata: {name: shop}, status: {operationState: {phase: %s, startedAt: "2026-12-25T09:00:00Z", message: %q, syncResult: {resources: [{namespace: shop, %s}]}}, %s}}`, phase, message, resource, more)
 }
 
@@ -37,13 +37,13 @@ const (
 )
 
 var cases = map[string]struct{ application, want, not string }{
-	"vanished":   {sync("Running", forJob, job+"hookPhase: Running", "resources: [{kind: Service, name: shop}]"), "The Job no longer exists", "ServiceAccount"},
-	"no pod":     {sync("Running", forJob, job+"hookPhase: Running", "resources: [{group: batch, kind: Job, name: migrate}]"), "It exists, so its pod cannot start: PreSync", "ttl"},
-	"claim":      {sync("Running", "waiting for completion of hook /PersistentVolumeClaim/data", claim, ""), "The claim is pending", "delete"},
-	"claim goes": {sync("Running", "waiting for deletion of hook /PersistentVolumeClaim/data", claim, ""), "Retain", "kubectl"},
-	"workload":   {sync("Running", "waiting for healthy state of apps/Deployment/web", "group: apps, kind: Deployment, name: web", ""), "Deployment/web to be healthy", "kubectl"},
-	"immutable":  {sync("Failed", "failed to apply", job+"status: SyncFailed, message: 'value: hunter2: field is immutable'", ""), "[kubectl -n shop delete job/migrate", "hunter2"},
-	"retrying":   {sync("Running", "failed. Retrying attempt #2", job+"hookPhase: Failed", ""), "[argocd app terminate-op shop]", "delete"},
+	"vanished":   {syncOf("Running", forJob, job+"hookPhase: Running", "resources: [{kind: Service, name: shop}]"), "The Job no longer exists", "ServiceAccount"},
+	"no pod":     {syncOf("Running", forJob, job+"hookPhase: Running", "resources: [{group: batch, kind: Job, name: migrate}]"), "It exists, so its pod cannot start: PreSync", "ttl"},
+	"claim":      {syncOf("Running", "waiting for completion of hook /PersistentVolumeClaim/data", claim, ""), "The claim is pending", "delete"},
+	"claim goes": {syncOf("Running", "waiting for deletion of hook /PersistentVolumeClaim/data", claim, ""), "Retain", "kubectl"},
+	"workload":   {syncOf("Running", "waiting for healthy state of apps/Deployment/web", "group: apps, kind: Deployment, name: web", ""), "Deployment/web to be healthy", "kubectl"},
+	"immutable":  {syncOf("Failed", "failed to apply", job+"status: SyncFailed, message: 'value: hunter2: field is immutable'", ""), "[kubectl -n shop delete job/migrate", "hunter2"},
+	"retrying":   {syncOf("Running", "failed. Retrying attempt #2", job+"hookPhase: Failed", ""), "[argocd app terminate-op shop]", "delete"},
 	"exists":     {deleting(postDelete, `conditions: [{type: DeletionError, message: 'clusterroles.rbac.authorization.k8s.io "sweep" already exists'}]`), "sweep, which exists", "TTL"},
 	"pre-delete": {deleting("ours, pre-delete-finalizer.argocd.argoproj.io", "resources: [{group: batch, kind: Job, name: backup, hook: true}]"), `{"op":"replace","path":"/metadata/finalizers","value":["ours"]}`, "PostDelete"},
 }
@@ -74,10 +74,10 @@ func TestAStatusWithNoResourcesNamesBothCauses(t *testing.T) {
 
 func TestWhatIsNotStuck(t *testing.T) {
 	for name, text := range map[string]string{
-		"just started":   strings.Replace(sync("Running", forJob, job+"hookPhase: Running", ""), "09:00", "11:58", 1),
-		"succeeded":      sync("Succeeded", "", job+"hookPhase: Succeeded", ""),
-		"terminated":     sync("Failed", "Operation terminated", job+"hookPhase: Failed", ""),
-		"no hook failed": sync("Failed", "", "kind: Service, name: web, status: SyncFailed", ""),
+		"just started":   strings.Replace(syncOf("Running", forJob, job+"hookPhase: Running", ""), "09:00", "11:58", 1),
+		"succeeded":      syncOf("Succeeded", "", job+"hookPhase: Succeeded", ""),
+		"terminated":     syncOf("Failed", "Operation terminated", job+"hookPhase: Failed", ""),
+		"no hook failed": syncOf("Failed", "", "kind: Service, name: web, status: SyncFailed", ""),
 		"the cascade":    deleting("resources-finalizer.argocd.argoproj.io, "+postDelete, ""),
 	} {
 		if got, err := diagnose(text); got != "" || err != nil {
