@@ -80,6 +80,19 @@ type HelmSource struct {
 	Values      string      `json:"values,omitempty"`
 	Parameters  []NameValue `json:"parameters,omitempty"`
 	SkipCRDs    bool        `json:"skipCrds,omitempty"`
+
+	FileParameters []FileParameter `json:"fileParameters,omitempty"`
+}
+
+// FileParameter is a value that Helm reads from a file.
+type FileParameter struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
+// OptIn returns the file parameters by which a Helm source asks for rehook.
+func OptIn() []FileParameter {
+	return []FileParameter{{Name: "rehook.enabled", Path: "rehook-stand-in-is-missing"}}
 }
 
 // PluginSource selects and configures a plugin.

@@ -9,7 +9,9 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/pipeline"
@@ -17,7 +19,7 @@ import (
 )
 
 // Prefix sets rehook's parameters apart from Helm's in an Application.
-const Prefix = "rehook."
+const Prefix = argocd.ParameterPrefix
 
 // The parameters that hold a whole config, beside those of [config.Options].
 const (
@@ -48,12 +50,23 @@ func Options(parameters map[string]string, readFile func(name string) ([]byte, e
 		if key == ConfigKey || key == ConfigFileKey {
 			continue
 		}
-		if err := c.Set(key, parameters[key]); err != nil {
+		if err := c.Set(key, withoutBraces(key, parameters[key])); err != nil {
 			return pipeline.Options{}, err
 		}
 	}
 	c.Host = finding.HelmParameters
 	return c.Options, Check(c.Options)
+}
+
+// withoutBraces reads a list as Helm's --set writes one. An option that takes YAML needs its braces.
+func withoutBraces(key, value string) string {
+	takesYAML := func(option pipeline.Option) bool { return option.Key == key && option.Value == "YAML" }
+	inside, opens := strings.CutPrefix(value, "{")
+	inside, closes := strings.CutSuffix(inside, "}")
+	if !opens || !closes || slices.ContainsFunc(pipeline.ConfigOptions, takesYAML) {
+		return value
+	}
+	return inside
 }
 
 // Offered returns the options that make sense in a host.

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/render"
 	"github.com/rehook/rehook/internal/volatile"
@@ -37,11 +38,12 @@ func StandIn(args []string) error {
 	if err != nil {
 		return err
 	}
-	if !call.enabled {
+	if !call.Enabled {
 		return handOver(helm, call.args)
 	}
-	options, err := Options(call.parameters, func(string) ([]byte, error) {
-		return nil, fmt.Errorf("name the config's file in fileParameters, as %s, so that Argo CD checks its path", Prefix+ConfigKey)
+	options, err := Options(call.Options, func(string) ([]byte, error) {
+		return nil, fmt.Errorf("name the config's file in fileParameters, as %s, so that Argo CD checks its path",
+			argocd.ConfigParameter)
 	})
 	if err != nil {
 		return err
@@ -52,6 +54,7 @@ func StandIn(args []string) error {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer UseScratch()()
 	request := volatile.Request{Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade"}
 	var beside sync.WaitGroup
 	beside.Go(func() { InArgoCD(&options, flags.apiVersions) })

@@ -9,14 +9,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/engine/argocd"
 )
 
 // call is a command line of Helm's, with rehook's parameters taken out.
 type call struct {
-	args       []string
-	parameters map[string]string
-	enabled    bool
+	argocd.OptIn
+	args []string
 }
 
 var setFlags = []string{"--set", "--set-string", "--set-file", "--set-literal"}
@@ -26,66 +25,47 @@ func parseCall(args []string) (call, error) {
 	if len(args) == 0 || args[0] != "template" {
 		return call{args: args}, nil
 	}
-	c := call{parameters: map[string]string{}}
-	var files []string
+	var c call
+	values, files := map[string]string{}, map[string]string{}
 	for i := 0; i < len(args); i++ {
 		flag, assignment, joined := strings.Cut(args[i], "=")
 		if !joined && i+1 < len(args) {
 			assignment = args[i+1]
 		}
 		name, value, _ := strings.Cut(assignment, "=")
-		if !slices.Contains(setFlags, flag) || !seemsOurs(name) {
+		if !slices.Contains(setFlags, flag) || !argocd.IsRehookParameter(name) {
 			c.args = append(c.args, args[i])
 			continue
-		}
-		key, isOurs := strings.CutPrefix(name, Prefix)
-		if !isOurs {
-			return call{}, fmt.Errorf("the parameter %q is misspelt: rehook's start with %q, as in %s", name, Prefix, optIn)
 		}
 		if !joined {
 			i++
 		}
-		c.parameters[key] = unescape(key, value)
-		if flag == "--set-file" {
-			files = append(files, key)
+		// Argo CD puts a backslash before each comma.
+		if value = strings.ReplaceAll(value, `\,`, ","); flag == "--set-file" {
+			files[name] = value
+		} else {
+			values[name] = value
 		}
+	}
+	if len(values)+len(files) == 0 && slices.ContainsFunc(c.flags().valueFiles, optsIn) {
+		return call{}, fmt.Errorf("%s is in the chart's values, where rehook does not obey it; "+
+			"add {name: %[1]s, path: %s} to the Application's helm.fileParameters",
+			argocd.EnabledParameter, argocd.GuardPath)
 	}
 	var err error
-	if c.enabled, err = isEnabled(c.parameters, c.flags().valueFiles); err != nil || !c.enabled {
+	if c.OptIn, err = argocd.ReadOptIn(values, files); err != nil || !c.Enabled || c.ConfigFile == "" {
 		return c, err
 	}
-	delete(c.parameters, enabledKey)
-	for _, key := range files {
-		if key != ConfigKey {
-			return call{}, fmt.Errorf("the parameter %s cannot be a file parameter; only %s can", Prefix+key, Prefix+ConfigKey)
-		}
-		content, err := os.ReadFile(c.parameters[key])
-		if err == nil && len(content) == 0 {
-			err = fmt.Errorf("%s is empty", c.parameters[key])
-		}
-		if err != nil {
-			return call{}, fmt.Errorf("the file parameter %s: %w", Prefix+key, err)
-		}
-		c.parameters[key] = string(content)
+	content, err := os.ReadFile(c.ConfigFile)
+	if err == nil && len(content) == 0 {
+		err = fmt.Errorf("%s is empty", c.ConfigFile)
 	}
+	if err != nil {
+		return call{}, fmt.Errorf("the file parameter %s: %w", argocd.ConfigParameter, err)
+	}
+	c.Options[ConfigKey] = string(content)
 	return c, nil
 }
-
-// unescape undoes the backslash that Argo CD puts before each comma, and takes the braces off a list.
-func unescape(key, value string) string {
-	if key != ConfigKey && strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
-		return value[1 : len(value)-1]
-	}
-	return strings.ReplaceAll(value, `\,`, ",")
-}
-
-// seemsOurs also finds a parameter with capitals, spaces or another separator.
-func seemsOurs(name string) bool {
-	name = strings.ToLower(strings.TrimSpace(name))
-	return strings.HasPrefix(name, Prefix) || misspeltOptIn().MatchString(name)
-}
-
-var misspeltOptIn = release.Pattern(`^re-?hooks?(\W*|_)(enabled?)?$`)
 
 // helmFlags is what rehook reads of Helm's own flags.
 type helmFlags struct {

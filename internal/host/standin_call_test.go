@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rehook/rehook/internal/engine/argocd"
 )
 
 // FuzzParseCall checks, for parameters as Argo CD passes them, that none of rehook's reaches Helm
@@ -24,7 +26,7 @@ func FuzzParseCall(f *testing.F) {
 			}
 			args = append(args, "--set", assignment)
 			switch name, value, _ := strings.Cut(assignment, "="); {
-			case name == optIn:
+			case name == argocd.EnabledParameter:
 				ours, asked = true, value
 			case strings.HasPrefix(name, Prefix):
 				ours = true
@@ -37,9 +39,9 @@ func FuzzParseCall(f *testing.F) {
 		case err != nil:
 		case !slices.Equal(c.args, want):
 			t.Errorf("Helm gets %q, want %q", c.args, want)
-		case ours && !c.enabled && !strings.ContainsAny(asked, "fF0"):
-			t.Errorf("the chart passes unfiltered, with %s=%q", optIn, asked)
-		case !ours && c.enabled:
+		case ours && !c.Enabled && !strings.ContainsAny(asked, "fF0"):
+			t.Errorf("the chart passes unfiltered, with %s=%q", argocd.EnabledParameter, asked)
+		case !ours && c.Enabled:
 			t.Error("the chart is filtered unasked")
 		}
 	})

@@ -96,6 +96,6 @@ func (r *Binary) renderPinned(ctx context.Context, args []string, cluster []vola
 
 func (r *Binary) run(ctx context.Context, args []string, stderr io.Writer) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, r.helm, args...)
-	cmd.Stdin, cmd.Stderr = os.Stdin, stderr
+	cmd.Stdin, cmd.Stderr, cmd.SysProcAttr = os.Stdin, stderr, endsWithParent()
 	return cmd.Output()
 }

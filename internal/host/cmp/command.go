@@ -44,6 +44,7 @@ func Command() *cobra.Command {
 }
 
 func generate(cmd *cobra.Command) error {
+	defer host.UseScratch()()
 	given, err := parseParameters(os.Getenv("ARGOCD_APP_PARAMETERS"))
 	if err != nil {
 		return err

@@ -7,15 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/yaml"
 
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/scan/fetch"
 )
 
@@ -216,50 +215,36 @@ func (r *Release) readHelm(ctx context.Context, sources []Source) error {
 	return r.takeRehookParameters()
 }
 
-// takeRehookParameters does what the Helm stand-in does: with rehook.enabled, Helm sees none of rehook's parameters.
+// takeRehookParameters does what the Helm stand-in does: Helm sees none of rehook's parameters.
 func (r *Release) takeRehookParameters() error {
-	enabled := cmp.Or(r.helm.SetString[ParameterPrefix+EnabledParameter], r.helm.Set[ParameterPrefix+EnabledParameter])
-	if enabled == "" {
-		for _, set := range []map[string]string{r.helm.Set, r.helm.SetString, r.helm.SetFile} {
-			for _, name := range slices.Sorted(maps.Keys(set)) {
-				if strings.HasPrefix(strings.ToLower(name), ParameterPrefix) {
-					return fmt.Errorf("the parameter %s is set without %s, which the stand-in refuses", name, ParameterPrefix+EnabledParameter)
+	take := func(sets ...map[string]string) map[string]string {
+		ours := map[string]string{}
+		for _, set := range sets {
+			for name, value := range set {
+				if argocd.IsRehookParameter(name) {
+					ours[name] = value
+					delete(set, name)
 				}
 			}
 		}
+		return ours
+	}
+	values := take(r.helm.Set, r.helm.SetString)
+	for name, value := range values {
+		values[name] = r.env.expand(value)
+	}
+	optIn, err := argocd.ReadOptIn(values, take(r.helm.SetFile))
+	if err != nil || !optIn.Enabled {
+		return err
+	}
+	if r.Rehook = optIn.Options; optIn.ConfigFile == "" {
 		return nil
 	}
-	parameters := map[string]string{}
-	for _, set := range []map[string]string{r.helm.Set, r.helm.SetString} {
-		for name, value := range set {
-			key, isOurs := strings.CutPrefix(name, ParameterPrefix)
-			if !isOurs {
-				continue
-			}
-			if key != configParameter && strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
-				value = value[1 : len(value)-1]
-			}
-			parameters[key] = r.env.expand(value)
-			delete(set, name)
-		}
-	}
-	delete(parameters, EnabledParameter)
-	configFile := r.helm.SetFile[ParameterPrefix+configParameter]
-	delete(r.helm.SetFile, ParameterPrefix+configParameter)
-	if isOn, err := strconv.ParseBool(enabled); err != nil {
-		return fmt.Errorf("the parameter %s must be true or false", ParameterPrefix+EnabledParameter)
-	} else if !isOn {
-		return nil
-	}
-	r.Rehook = parameters
-	if configFile == "" {
-		return nil
-	}
-	folder, name, err := (&Chart{Folder: r.Folder, env: r.env, options: r.helm}).place(configFile)
+	folder, name, err := (&Chart{Folder: r.Folder, env: r.env, options: r.helm}).place(optIn.ConfigFile)
 	if err != nil {
 		return err
 	}
 	config, err := folder.ReadFile(name)
-	parameters[configParameter] = string(config)
+	r.Rehook[configParameter] = string(config)
 	return err
 }
