@@ -1,65 +1,73 @@
 package output
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// WriteFile replaces the file at path, or the one that it links to, with the pieces,
-// and keeps its mode. A device, a pipe or an open descriptor is written to instead.
-func WriteFile(path string, pieces ...[]byte) error {
-	err := write(path, func(file io.Writer) error { return JoinPath(file, pieces) })
+// File is the new content of a file.
+type File struct {
+	Path string
+	Data []byte
+	// Secret is set if Data holds a Secret's values. If the file is new, only its owner can read it.
+	Secret bool
+	remove bool
+}
+
+// WriteFile is [File.Write] for content that is not secret.
+func WriteFile(path string, data []byte) error { return File{Path: path, Data: data}.Write() }
+
+// Write is [WriteFiles] for one file, which may also be a device, a pipe or an open descriptor.
+func (f File) Write() error {
+	existing, err := os.Stat(f.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return writeError(f.Path, err)
+	}
+	switch target := followLinks(f.Path); {
+	case target == "/dev/stdout" || target == "/dev/fd/1":
+		// It may be a socket, which cannot be opened again.
+		_, err = os.Stdout.Write(f.Data)
+	case isDescriptor(target) || existing != nil && !existing.Mode().IsRegular():
+		err = writeInto(f.Path, os.O_APPEND, f.Data)
+	default:
+		return WriteFiles(f)
+	}
+	return writeError(f.Path, err)
+}
+
+func writeInto(path string, flag int, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|flag, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+// writeError names the file that the user knows, where err may name a temporary one.
+func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause := (*fs.PathError)(nil); errors.As(err, &cause) {
-		err = cause.Err // its path may be the temporary file's
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
+		err = cause.Err
 	}
 	return fmt.Errorf("writing %s: %w", path, err)
 }
 
-// JoinPath writes many small pieces in few calls.
-func JoinPath(w io.Writer, pieces [][]byte) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	for _, piece := range pieces {
-		_, _ = out.Write(piece) // Flush returns the first error
-	}
-	return out.Flush()
-}
-
-func write(path string, fill func(io.Writer) error) error {
-	existing, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	target := followLinks(path)
-	switch {
-	case target == "/dev/stdout" || target == "/dev/fd/1":
-		// It may be a socket, which cannot be opened again.
-		return fill(os.Stdout)
-	case isDescriptor(target) || existing != nil && !existing.Mode().IsRegular():
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(fill(file), file.Close())
-	}
-	return replace(target, fill, existing)
-}
-
 func isDescriptor(path string) bool {
-	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+	return path == "/dev/stdout" || path == "/dev/stderr" ||
+		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }
 
 // followLinks differs from [filepath.EvalSymlinks] in that the target need not exist yet.
+// The caller has ruled out a loop of links.
 func followLinks(path string) string {
 	for !isDescriptor(path) {
 		target, err := os.Readlink(path)
@@ -72,33 +80,4 @@ func followLinks(path string) string {
 		path = target
 	}
 	return path
-}
-
-func replace(path string, fill func(io.Writer) error, existing fs.FileInfo) error {
-	held := HoldInterrupt()
-	defer held.Release()
-
-	dir, _ := filepath.Split(path)
-	temporary := fmt.Sprintf("%s.rehook-%x.tmp", dir, rand.Uint64())
-	mode := fs.FileMode(0o666)
-	if existing != nil {
-		mode = existing.Mode().Perm() // from the start, since the content may be secret
-	}
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if existing != nil {
-		err = file.Chmod(mode) // despite the umask
-	}
-	if err == nil {
-		err = fill(file)
-	}
-	if err = cmp.Or(err, file.Sync(), file.Close(), held.Err()); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temporary))
-	}
-	return nil
 }

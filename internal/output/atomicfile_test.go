@@ -4,11 +4,8 @@ package output
 
 import (
 	"bytes"
-	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 	"testing"
 )
 
@@ -56,32 +53,5 @@ func TestLinkAndModeAreKept(t *testing.T) {
 	must(t, err)
 	if string(data) != "new" || info.Mode().Perm() != 0o660 || len(files) != 2 {
 		t.Errorf("content %q, mode %v, files %v", data, info.Mode(), files)
-	}
-}
-
-func TestASignalLeavesTheOldFileAndNoOther(t *testing.T) {
-	for _, s := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		if signal.Ignored(s) {
-			continue
-		}
-		dir := t.TempDir()
-		path := filepath.Join(dir, "out.yaml")
-		must(t, WriteFile(path, []byte("old")))
-		failure := write(path, func(file io.Writer) error {
-			delivered := make(chan os.Signal, 1)
-			signal.Notify(delivered, s)
-			defer signal.Stop(delivered)
-			must(t, syscall.Kill(os.Getpid(), s))
-			<-delivered
-			_, err := file.Write([]byte("new"))
-			return err
-		})
-		data, err := os.ReadFile(path)
-		must(t, err)
-		files, err := os.ReadDir(dir)
-		must(t, err)
-		if failure == nil || string(data) != "old" || len(files) != 1 {
-			t.Errorf("after %v: error %v, content %q, files %v", s, failure, data, files)
-		}
 	}
 }

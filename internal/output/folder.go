@@ -20,34 +20,54 @@ const (
 
 // SyncFolder makes dir hold the files, given by slash-separated paths, and removes
 // those of an earlier Sync that are not among them. If it fails, dir is as it was.
-func SyncFolder(dir string, files map[string][]byte) error {
-	err := sync(dir, files)
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", dir, err)
-	}
-	return nil
-}
-
-func sync(dir string, files map[string][]byte) (err error) {
-	_, statErr := os.Lstat(dir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
+func SyncFolder(dir string, files map[string][]byte) (err error) {
+	held := HoldInterrupt()
+	defer held.Release()
+	var spare []string // folders to remove at the end, if they are empty
 	defer func() {
-		if err != nil && statErr != nil {
-			_ = os.Remove(dir) // only if it is empty
+		for _, folder := range slices.Backward(spare) {
+			_ = os.Remove(folder)
 		}
 	}()
+	if err := makeFolder(dir, &spare); err != nil {
+		return writeError(dir, err)
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return err
+		return writeError(dir, err)
 	}
 	defer func() { err = errors.Join(err, root.Close()) }()
 	changes, err := plan(root, files)
 	if err != nil || len(changes) == 0 {
-		return err
+		return writeError(dir, err)
 	}
-	return commit(root, changes)
+	var writes []File
+	for _, c := range changes {
+		f := File{Path: filepath.Join(dir, c.name), Data: c.data, remove: c.remove}
+		if path.Dir(c.name) != "." {
+			if c.remove {
+				spare = append(spare, filepath.Dir(f.Path))
+			} else if err := makeFolder(filepath.Dir(f.Path), &spare); err != nil {
+				return err
+			}
+		}
+		writes = append(writes, f)
+	}
+	return (&transaction{interrupted: held.Err}).run(writes)
+}
+
+// makeFolder makes a folder and those above it, and notes each that is new.
+func makeFolder(dir string, made *[]string) error {
+	var missing []string
+	for at := filepath.Clean(dir); at != filepath.Dir(at); at = filepath.Dir(at) {
+		if _, err := os.Lstat(at); err == nil {
+			break
+		}
+		missing = append(missing, at)
+	}
+	slices.Reverse(missing)
+	*made = append(*made, missing...)
+	return os.MkdirAll(dir, 0o777)
 }
 
 // Written returns the paths of the files that an earlier Sync left in dir.

@@ -76,10 +76,10 @@ func TestFailureHalfwayIsTakenBack(t *testing.T) {
 	dir := t.TempDir()
 	check(t, SyncFolder(dir, first))
 	before := snapshot(t, dir)
-	// This name sorts last, and only the last rename finds it too long.
+	// This name sorts last, and is too long.
 	err := SyncFolder(dir, map[string][]byte{"c/new.yaml": nil, "top.yaml": []byte("2"), "z/" + strings.Repeat("z", 300) + ".yaml": nil})
-	if err == nil || !strings.Contains(err.Error(), "rename") {
-		t.Fatalf("got %v, want a failed rename", err)
+	if err == nil || !strings.Contains(err.Error(), "too long") {
+		t.Fatalf("got %v, want a name that is too long", err)
 	}
 	if diff := cmp.Diff(before, snapshot(t, dir)); diff != "" {
 		t.Error(diff)
