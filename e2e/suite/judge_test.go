@@ -9,6 +9,7 @@ import (
 	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
 	"github.com/rehook/rehook/e2e/rehook"
+	"github.com/rehook/rehook/e2e/testbed"
 	"github.com/rehook/rehook/e2e/trace"
 )
 
@@ -26,7 +27,10 @@ func TestJudge(t *testing.T) {
 	pre, post := ending(trace.Step{Runs: []trace.Run{{Workload: job, Probe: "2"}}}), ending(trace.Step{Runs: []trace.Run{{Workload: job}}})
 	hung := ending(trace.Step{Stuck: "waiting", Blamed: []manifest.ID{job}})
 	hungAtOnce := trace.Trace{Steps: []trace.Step{{Name: trace.Install, Stuck: "waiting", Blamed: []manifest.ID{job}}}}
-	stale := ending(trace.Step{Stuck: "Job/once is held by argocd.argoproj.io/hook-finalizer", Blamed: []manifest.ID{job}})
+	held := func(lines string) trace.Trace {
+		return ending(trace.Step{Stuck: "Job/once" + heldByArgoCD + lines, Blamed: []manifest.ID{job}})
+	}
+	stale, unproven := held("\nJob/once"+testbed.Overtaken), held("\nJob/other"+testbed.Overtaken)
 	raced := ending(trace.Step{Stuck: "Job/drain is held by argocd.argoproj.io/hook-finalizer", Blamed: []manifest.ID{job}})
 
 	drain := rehook.Reference{APIVersion: "batch/v1", Kind: "Job", Name: "drain"}
@@ -66,6 +70,7 @@ func TestJudge(t *testing.T) {
 		"an error behind a hang":            {Alone(newer), none, none, hungAtOnce, hangAt("error", trace.Delete), "unpredicted"},
 		"the finalizer's race alone":        {Alone(newer), none, none, raced, warning(trace.Stuck, drain), "race"},
 		"a stale cache, behind rehook too":  {WithRehook(newer), none, hung, stale, warning(trace.Stuck, drain), "race"},
+		"a held Job is no proof":            {WithRehook(newer), none, none, unproven, warning(trace.Stuck, drain), "forbidden worse"},
 		"a race excuses nothing":            {WithRehook(newer), none, raced, raced, warning(trace.Stuck, drain), "forbidden worse"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/driver"
 	"github.com/rehook/rehook/e2e/manifest"
+	"github.com/rehook/rehook/e2e/testbed"
 	"github.com/rehook/rehook/e2e/trace"
 )
 
@@ -19,6 +20,7 @@ const (
 	HookFinalizerRace = "hook-finalizer"
 	// StaleHookRace leaves that finalizer on the last Job of a sync. The cache still shows the finished Job of the sync
 	// before, so Argo CD takes the new one for done and ends. It needs a cache that lags, and hits Argo CD alone too.
+	// Its mark is Argo CD's own record of a sync that succeeded before the Job had ended.
 	StaleHookRace = "stale-hook"
 	// CleanUpRace leaves a delete hook with HookSucceeded behind. Argo CD asks the API server whether
 	// the hooks have ended, but its cache which ones to remove, and the cache may not have them yet.
@@ -35,9 +37,9 @@ func (j judge) knownRace(d trace.Difference) string {
 		return AggregationRace
 	case !ok || !engine.Version.AtLeast(3, 0):
 		return ""
-	case d.Kind == trace.Stuck && j.column.Rehook == nil && j.holdsJob(d, true):
+	case d.Kind == trace.Stuck && j.column.Rehook == nil && j.holdsJobOfTwoPhases(d):
 		return HookFinalizerRace
-	case d.Kind == trace.Stuck && j.holdsJob(d, false):
+	case d.Kind == trace.Stuck && holdsOvertakenJob(d):
 		return StaleHookRace
 	case d.Kind == trace.Left && d.Transient:
 		return CleanUpRace
@@ -45,11 +47,22 @@ func (j judge) knownRace(d trace.Difference) string {
 	return ""
 }
 
-// holdsJob reports whether Argo CD's finalizer holds one of the chart's Jobs that has two phases, or one that has not.
-func (j judge) holdsJob(d trace.Difference, twoPhases bool) bool {
+const heldByArgoCD = " is held by argocd.argoproj.io/hook-finalizer"
+
+// holdsJobOfTwoPhases reports whether Argo CD's finalizer holds such a Job of the chart's.
+func (j judge) holdsJobOfTwoPhases(d trace.Difference) bool {
 	return slices.ContainsFunc(j.release.All(), func(o manifest.Object) bool {
 		has := func(when string) bool { return o.HasEvent(when+"-install") || o.HasEvent(when+"-upgrade") }
-		return strings.Contains(d.Detail, "Job/"+o.ID.Name+" is held by argocd.argoproj.io/hook-finalizer") && twoPhases == (has("pre") && has("post"))
+		return has("pre") && has("post") && strings.Contains(d.Detail, "Job/"+o.ID.Name+heldByArgoCD)
+	})
+}
+
+// holdsOvertakenJob reports whether the finalizer holds a Job that Argo CD took for done too early.
+func holdsOvertakenJob(d trace.Difference) bool {
+	lines := strings.Split(d.Detail, "\n")
+	return slices.ContainsFunc(lines, func(line string) bool {
+		job, _, held := strings.Cut(line, heldByArgoCD)
+		return held && slices.Contains(lines, job+testbed.Overtaken)
 	})
 }
 

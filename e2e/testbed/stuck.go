@@ -9,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/rehook/rehook/e2e/kubelet"
@@ -26,6 +27,7 @@ func (b *Bed) Stuck(namespace, reason string) *StuckError {
 	lines := append([]string{strings.TrimSpace(reason)}, b.Kubelet.Pending(namespace)...)
 	lines = append(lines, b.refusedPods(namespace)...)
 	lines = append(lines, b.heldHooks(namespace)...)
+	lines = append(lines, b.overtakenHooks(namespace)...)
 	lines = append(lines, troubledRuns(b.Kubelet.Runs(namespace))...)
 	return &StuckError{Reason: strings.Join(lines, "\n")}
 }
@@ -87,6 +89,49 @@ func (b *Bed) heldHooks(namespace string) []string {
 			if o.GetDeletionTimestamp() != nil {
 				lines = append(lines, o.GetKind()+"/"+o.GetName()+" is held by "+strings.Join(o.GetFinalizers(), ", "))
 			}
+		}
+	}
+	return lines
+}
+
+// Overtaken follows the name of a hook that Argo CD's own record shows as done before it was.
+const Overtaken = " was taken for done before it had ended"
+
+// overtakenHooks names the Jobs that the Application's last sync lists as succeeded, though it ended before they did.
+func (b *Bed) overtakenHooks(namespace string) []string {
+	live, err := b.Dynamic.Resource(ApplicationResource).Namespace(ArgoCDNamespace).
+		Get(b.life, namespace, metav1.GetOptions{})
+	if err != nil {
+		return nil
+	}
+	var app struct {
+		Status struct {
+			OperationState struct {
+				Phase      string      `json:"phase"`
+				FinishedAt metav1.Time `json:"finishedAt"`
+				SyncResult struct {
+					Resources []struct {
+						Kind     string `json:"kind"`
+						Name     string `json:"name"`
+						HookType string `json:"hookType"`
+					} `json:"resources"`
+				} `json:"syncResult"`
+			} `json:"operationState"`
+		} `json:"status"`
+	}
+	err = runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &app)
+	sync := app.Status.OperationState
+	if err != nil || sync.Phase != "Succeeded" {
+		return nil
+	}
+	var lines []string
+	for _, hook := range sync.SyncResult.Resources {
+		if hook.Kind != "Job" || hook.HookType == "" {
+			continue
+		}
+		job, err := b.Client.BatchV1().Jobs(namespace).Get(b.life, hook.Name, metav1.GetOptions{})
+		if err == nil && (job.Status.CompletionTime == nil || sync.FinishedAt.Before(job.Status.CompletionTime)) {
+			lines = append(lines, "Job/"+hook.Name+Overtaken)
 		}
 	}
 	return lines
