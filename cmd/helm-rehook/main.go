@@ -10,4 +10,6 @@ import (
 	"github.com/rehook/rehook/internal/render/sdk"
 )
 
-func main() { os.Exit(cli.Main("helm-rehook", sdk.Charts{}, cmp.Command(), scanCommand())) }
+func main() {
+	os.Exit(cli.Main("helm-rehook", sdk.Charts{}, cmp.Command(), scanCommand(), workCommand()))
+}

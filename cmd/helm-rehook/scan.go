@@ -17,33 +17,47 @@ import (
 	"golang.org/x/term"
 
 	"github.com/rehook/rehook/internal/cli"
-	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/scan"
+	"github.com/rehook/rehook/internal/scan/application"
 )
 
 type command struct {
 	*cobra.Command
 	options          scan.Options
 	format           fmt.Stringer
-	maps             []string
+	maps, plugins    []string
 	show             string
 	fix, diff, quiet bool
+	progress         progressLine
 }
 
 // scanCommand returns helm-rehook scan.
 func scanCommand() *cobra.Command {
 	c := &command{Command: cli.ScanCommand()}
 	flags, options := c.Flags(), &c.options
+	settings := &options.Flags
 	flags.SortFlags = false
 	flags.BoolVar(&c.fix, "fix", false, "add what each Application needs to its file, and print what is left to do")
 	flags.BoolVar(&c.diff, "diff", false, "print the edits of --fix as a patch, and write nothing; the report goes to stderr")
 	c.format = cli.AddChoice(c.Command, "format", "the report's format", "text", "json", "sarif", "markdown")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "in text, leave the details out")
 	flags.StringVar(&c.show, "show", "", "in place of a report, print what the application `NAME` renders, Secrets included")
-	flags.StringVar(&options.ArgoCDVersion, "argocd-version", "", "`X.Y`, 2.10 or later (default: a current release)")
-	flags.StringVar(&options.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
-	flags.StringSliceVarP(&options.APIVersions, "api-versions", "a", nil, "more `APIS` that templates see")
+	flags.StringVar(&options.Config, "config", "",
+		"read the scan section of this `FILE` (default: the repository's rehook.yaml)")
+	flags.StringArrayVar(&settings.Exclude, "exclude", nil,
+		"leave out the paths and the applications that match this `GLOB` (repeatable)")
+	flags.StringArrayVarP(&settings.Values, "values", "f", nil,
+		"render an app-of-apps chart with these files, given as `[CHART=]FILE[,FILE]` (repeatable)")
+	flags.StringArrayVar(&settings.Cluster, "cluster", nil,
+		"a `FILE` of live objects, such as Argo CD's cluster Secrets (repeatable)")
+	flags.StringArrayVar(&c.plugins, "plugins", nil,
+		"take a plugin for helm, kustomize or directory, given as `NAME=TOOL` (repeatable)")
+	flags.StringVar(&settings.ArgoCDNamespace, "argocd-namespace", "",
+		"the namespace `NS` in which Argo CD runs (default: that of its projects, or argocd)")
+	flags.StringVar(&settings.ArgoCDVersion, "argocd-version", "", "`X.Y`, 2.10 or later (default: a current release)")
+	flags.StringVar(&settings.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
+	flags.StringSliceVarP(&settings.APIVersions, "api-versions", "a", nil, "more `APIS` that templates see")
 	flags.StringArrayVar(&c.maps, "map", nil, "read a git or chart repository from a folder, given as `URL=DIR` (repeatable)")
 	flags.BoolVar(&options.Fetch.PlainHTTP, "plain-http", false, "reach OCI registries without TLS")
 	flags.StringVar(&options.Fetch.Cache, "cache", "", "keep fetched sources in this `DIR` (default: rehook in the user's cache folder)")
@@ -70,6 +84,7 @@ func (c *command) run(path string) error {
 	}
 	if c.show != "" {
 		manifests, err := scanner.Show(ctx, c.show)
+		c.progress.write("")
 		if err == nil {
 			_, err = c.OutOrStdout().Write(manifests)
 		}
@@ -80,6 +95,7 @@ func (c *command) run(path string) error {
 	if err == nil && (c.fix || c.diff) {
 		fix, err = scanner.Fix(ctx, report)
 	}
+	c.progress.write("")
 	out := c.OutOrStdout()
 	switch {
 	case err != nil:
@@ -99,9 +115,6 @@ func (c *command) run(path string) error {
 
 func (c *command) completeOptions() error {
 	options := &c.options
-	if _, err := argocd.ParseVersion(options.ArgoCDVersion); err != nil {
-		return fmt.Errorf("--argocd-version: %w", err)
-	}
 	switch {
 	case c.show != "" && (c.fix || c.diff):
 		return errors.New("--show goes with neither --fix nor --diff")
@@ -110,14 +123,13 @@ func (c *command) completeOptions() error {
 	case options.Jobs == 0:
 		options.Jobs = 2 * runtime.GOMAXPROCS(0) // some wait for the network
 	}
-	options.Fetch.Folders = map[string]string{}
-	for _, pair := range c.maps {
-		address, folder, _ := strings.Cut(pair, "=")
-		if address == "" || folder == "" {
-			return errors.New("--map takes URL=DIR")
-		}
-		options.Fetch.Folders[address] = folder
+	var mapErr, pluginErr error
+	options.Flags.Map, mapErr = pairs(c.maps, "--map takes URL=DIR")
+	options.Flags.Plugins, pluginErr = pairs(c.plugins, "--plugins takes NAME=TOOL")
+	if err := errors.Join(mapErr, pluginErr); err != nil {
+		return err
 	}
+	options.WorkCommand = workName
 	if options.Fetch.Cache == "" {
 		home, err := os.UserCacheDir()
 		if err != nil {
@@ -126,18 +138,47 @@ func (c *command) completeOptions() error {
 		options.Fetch.Cache = filepath.Join(home, "rehook")
 	}
 	if file, ok := c.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		options.Progress = func(done, found int) { progress(file, done, found) }
+		c.progress = progressLine{file}
+		options.Progress = c.progress.show
 	}
 	return nil
 }
 
-// progress keeps one line up to date, and clears it at the end.
-func progress(terminal io.Writer, done, found int) {
-	line := "\r\x1b[K"
-	if done < found {
-		line += fmt.Sprintf("checked %d of %d", done, found)
+func pairs(texts []string, usage string) (map[string]string, error) {
+	all := map[string]string{}
+	for _, text := range texts {
+		key, value, _ := strings.Cut(text, "=")
+		if all[key] = value; key == "" || value == "" {
+			return nil, errors.New(usage)
+		}
 	}
-	_, _ = io.WriteString(terminal, line)
+	return all, nil
+}
+
+// progressLine is one line of a terminal, kept up to date.
+type progressLine struct{ terminal io.Writer }
+
+func (p progressLine) show(done, found int) {
+	text := "looking for applications"
+	if found > 0 {
+		text = fmt.Sprintf("checked %d of %d", done, found)
+	}
+	p.write(text)
+}
+
+func (p progressLine) write(text string) {
+	if p.terminal != nil {
+		_, _ = io.WriteString(p.terminal, "\r\x1b[K"+text)
+	}
+}
+
+const workName = "render-worker"
+
+// workCommand is what scan runs in other processes, so that a chart can be stopped.
+func workCommand() *cobra.Command {
+	return &cobra.Command{Use: workName, Hidden: true, RunE: func(c *cobra.Command, _ []string) error {
+		return application.Work(c.InOrStdin(), c.OutOrStdout())
+	}}
 }
 
 func (c *command) print(out io.Writer, report *scan.Report) error {

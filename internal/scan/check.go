@@ -3,8 +3,8 @@ package scan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,7 +19,7 @@ type judgedKey struct {
 	place     discover.Place
 }
 
-// check returns the row of an Application or a HelmRelease, and the objects of those kinds that it makes.
+// check returns the row of an Application, a HelmRelease or a Kustomization, and the objects that it makes.
 func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 	key := judgedKey{string(it.Text), string(it.set), it.Place}
 	if known, ok := w.judged.Load(key); ok {
@@ -28,12 +28,20 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 	}
 	row := w.newRow(it)
 	var made []item
+	var notes []string
 	var releases []*application.Release
 	var err error
 	row.app, releases, err = w.open(ctx, it)
 	for _, release := range releases {
-		w.named.Store(release.Dir(), true)
-		judged, failed := fetch.Within(ctx, w.Timeout, func(ctx context.Context) (judgedSource, error) { return w.judge(ctx, row, release) })
+		for _, location := range append(release.ValueFiles(), release.Dir()) {
+			w.named.Store(location, true)
+		}
+		judged, failed := fetch.Within(ctx, w.Timeout, func(ctx context.Context) (judgedSource, error) {
+			if it.Kind == discover.Kustomization {
+				return judgeBuild(ctx, row, release)
+			}
+			return w.judge(ctx, row, release)
+		})
 		if failed != nil {
 			err = cmp.Or(err, failed)
 			continue
@@ -44,6 +52,13 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 			parent.Via = "the " + it.Kind + " " + it.Name
 			made = append(made, items(w.InRender(release, judged.rendered, parent))...)
 		}
+		if it.Kind == discover.Kustomization {
+			for _, file := range judged.rendered.Read {
+				w.built.Store(file, true)
+			}
+		}
+		err = cmp.Or(err, judged.rendered.Unknown)
+		judged.NotSeen, notes = append(judged.NotSeen, release.Notes...), append(notes, release.Notes...)
 		judged.rendered = application.Rendered{}
 		row.sources, row.Releases = append(row.sources, judged), append(row.Releases, judged.Release)
 	}
@@ -52,30 +67,37 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 	}
 	row.diagnosis = Diagnose(row.app, time.Now(), w.options.StuckAfter)
 	row.decide()
-	if len(made) == 0 {
+	row.Why = cmp.Or(row.Why, strings.Join(notes, " "))
+	if len(made) == 0 && it.Kind != discover.Kustomization {
 		w.judged.Store(key, *row)
 	}
 	return row, made
 }
 
-// open fetches the sources. It returns the Application also if that fails, and none for a HelmRelease.
+// open fetches the sources. It returns the Application also if that fails, and none for Flux's kinds.
 func (w *walk) open(ctx context.Context, it item) (app application.Application, releases []*application.Release, err error) {
 	if it.Err != nil {
 		return app, nil, it.Err
 	}
-	if it.Kind == discover.HelmRelease {
-		given, err := application.Decode[application.HelmRelease](it.Text)
-		if err != nil {
-			return app, nil, err
+	var release *application.Release
+	switch it.Kind {
+	case discover.HelmRelease:
+		var given application.HelmRelease
+		if given, err = application.Decode[application.HelmRelease](it.Text); err == nil {
+			release, err = w.Renderer.OpenHelmRelease(ctx, given, w.Lookup(it.Object))
 		}
-		release, err := w.Renderer.OpenHelmRelease(ctx, given, w.Lookup(it.Object))
-		if err != nil {
-			return app, nil, err
+	case discover.Kustomization:
+		var given application.Kustomization
+		if given, err = application.Decode[application.Kustomization](it.Text); err == nil {
+			release, err = w.Renderer.OpenKustomization(ctx, given, w.Lookup(it.Object), w.Repository)
 		}
-		return app, []*application.Release{release}, nil
+	default:
+		if app, err = application.Decode[application.Application](it.Text); err == nil {
+			releases, err = w.Renderer.Open(ctx, app)
+		}
 	}
-	if app, err = application.Decode[application.Application](it.Text); err == nil {
-		releases, err = w.Renderer.Open(ctx, app)
+	if release != nil && err == nil {
+		releases = append(releases, release)
 	}
 	return app, releases, err
 }
@@ -94,15 +116,22 @@ func (w *walk) notChecked(it item, err error) *Row {
 	return row
 }
 
-func (w *walk) fail(row *Row, err error) {
-	row.Error = w.reason(err)
-	row.Releases = append(row.Releases, check.NotChecked(row.source(), row.Error))
+// idle returns the row of an object that rightly makes nothing.
+func (w *walk) idle(it item, why string) *Row {
+	row := w.newRow(it)
+	row.Releases = []check.Release{{Name: it.Name}}
+	row.Releases[0].Add()
+	row.decide()
+	row.Why = why
+	return row
 }
 
-// reason returns an error as one line, without credentials and without the repository's location.
-func (w *walk) reason(err error) string {
-	text := strings.ReplaceAll(fetch.Redact(err.Error()), w.root+string(filepath.Separator), "")
-	return strings.Join(strings.Fields(text), " ")
+func (w *walk) fail(row *Row, err error) {
+	if errors.Is(err, application.ErrTemplate) {
+		err = fmt.Errorf("%s: %w; --exclude leaves it out", row.File, err)
+	}
+	row.Error = w.reason(err)
+	row.Releases = append(row.Releases, check.NotChecked(row.source(), row.Error))
 }
 
 func (r *Row) source() check.Source { return check.Source{Name: r.Name, File: r.File, Line: r.Line} }

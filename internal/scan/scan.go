@@ -1,5 +1,5 @@
-// Package scan finds the Applications and HelmReleases of a repository, renders each as its engine
-// would, and has package check judge it. It can add what they need to their files.
+// Package scan finds the Applications, HelmReleases and Flux Kustomizations of a repository, renders each as its
+// engine would, and has package check judge it. It can add what they need to their files.
 package scan
 
 import (
@@ -12,44 +12,64 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/host/cmp"
 	"github.com/rehook/rehook/internal/render"
 	"github.com/rehook/rehook/internal/render/sdk"
 	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/scan/appset"
 	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/scan/fetch"
 )
 
 // Options describe the cluster, and say how to get at the sources.
 type Options struct {
-	ArgoCDVersion, KubeVersion string
-	APIVersions                []string
-	Fetch                      fetch.Options
+	// Flags win over the file Config, which is looked for in the repository if it is not named.
+	Flags  Settings
+	Config string
+	Fetch  fetch.Options
+	// WorkCommand is the argument with which this program runs [application.Work].
+	WorkCommand string
 	// Jobs is how many applications are checked at once.
 	Jobs int
 	// StuckAfter is how long a sync or a deletion may last.
 	StuckAfter time.Duration
 	// Progress, if set, is called after each application, by one goroutine at a time.
 	Progress func(done, found int)
+
+	// Open fills the rest in from the settings.
+	ArgoCDVersion, KubeVersion string
+	APIVersions                []string
+	argoCDNamespace            string
+	exclude                    []exclusion
+	values                     []valuesSet
+	generators                 []appset.Given
+	plugins                    map[string]application.Tool
+	variables                  map[string]string
 }
 
 // Scanner scans one folder, file or stream. It fetches each source once, however often it scans.
 type Scanner struct {
 	options Options
+	argoCD  argocd.Version
 	fetcher *fetch.Fetcher
 	// root is the repository's location, target that of the folder or the file, and here the working directory.
 	root, target, here string
 	isFolder           bool
 	// stdin is nil unless the Applications came that way.
 	stdin []byte
+	// cluster holds the live objects that the user has given. It is nil without any such file.
+	cluster []discover.Object
 	// judged holds a Row for each judgedKey, so that a scan after edits judges only what has changed.
 	judged sync.Map
-	// named holds the folders that an application has as its source.
+	// named holds the folders that an application has as its source, and its values files.
 	named sync.Map
 }
 
 // Open takes a folder, a file, or "-" for stdin. With stdin, the repository is the working directory's.
 func Open(ctx context.Context, path string, stdin io.Reader, options Options) (*Scanner, error) {
+	options.plugins, options.variables = map[string]application.Tool{}, map[string]string{}
+	options.Fetch.Folders = map[string]string{}
 	s := &Scanner{options: options}
 	var err error
 	if s.here, err = locate("."); err != nil {
@@ -67,22 +87,23 @@ func Open(ctx context.Context, path string, stdin io.Reader, options Options) (*
 	}
 	var remotes []string
 	s.root, remotes = fetch.WorkingTree(ctx, dir)
-	folders := map[string]string{}
 	for _, remote := range remotes {
-		folders[fetch.Identity(remote)] = s.root
+		options.Fetch.Folders[fetch.Identity(remote)] = s.root
 	}
-	for address, folder := range options.Fetch.Folders {
-		if folder, err = locate(folder); err != nil {
-			return nil, fmt.Errorf("--map: %w", err)
-		}
-		folders[fetch.Identity(address)] = folder
+	for _, folder := range options.Flags.Map {
 		// A mapped folder is a repository of its own, wherever it lies.
-		if contains(folder, dir) && (contains(s.root, folder) || s.root == dir && len(remotes) == 0) {
+		folder, err := locate(folder) // configure reports it
+		if err == nil && contains(folder, dir) && (contains(s.root, folder) || s.root == dir && len(remotes) == 0) {
 			s.root = folder
 		}
 	}
-	options.Fetch.Folders = folders
-	s.fetcher = fetch.New(options.Fetch)
+	if err := s.configure(dir); err != nil {
+		return nil, err
+	}
+	if s.argoCD, err = argocd.ParseVersion(s.options.ArgoCDVersion); err != nil {
+		return nil, fmt.Errorf("--argocd-version: %w", err)
+	}
+	s.fetcher = fetch.New(s.options.Fetch)
 	return s, nil
 }
 
@@ -138,8 +159,9 @@ func (s *Scanner) scan(ctx context.Context, edits application.Edits) (*Report, e
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
-	if len(rows) == 0 {
-		return nil, errors.New("found no Application, ApplicationSet or HelmRelease; for rendered manifests, use rehook check")
+	if len(rows) == 0 && len(w.leftOut()) == 0 {
+		return nil, errors.New("found no Application, ApplicationSet or HelmRelease, and no Flux Kustomization; " +
+			"for rendered manifests, use rehook check")
 	}
 	report := &Report{ArgoCDVersion: s.options.ArgoCDVersion, Rows: rows}
 	report.sort()
@@ -153,13 +175,17 @@ func (s *Scanner) start(ctx context.Context, edits application.Edits) (*walk, di
 	if err != nil {
 		return nil, found, err
 	}
-	w := &walk{Scanner: s, seen: map[identity]map[discover.Place]bool{}, Finder: &discover.Finder{
-		Repository: repository, Timeout: s.options.Fetch.Timeout,
+	o := s.options
+	w := &walk{Scanner: s, seen: map[identity]map[discover.Place]bool{}}
+	w.Finder = &discover.Finder{
+		Repository: repository, Timeout: o.Fetch.Timeout, Cluster: s.cluster, Excludes: w.excludesPath,
 		Renderer: &application.Renderer{
-			Fetcher: s.fetcher, Helm: sdk.HelmOfArgoCD(s.options.ArgoCDVersion), ReadPlugin: cmp.ReadParameters,
-			KubeVersion: s.options.KubeVersion, APIVersions: s.options.APIVersions, Edits: edits,
+			Fetcher: s.fetcher, Helm: sdk.HelmOfArgoCD(o.ArgoCDVersion), ArgoCD: s.argoCD, Edits: edits,
+			KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, IsArgoCDNamespace: w.isArgoCDNamespace,
+			ReadPlugin: cmp.ReadParameters, Plugins: o.plugins, Variables: o.variables, WorkCommand: o.WorkCommand,
 		},
-	}}
+	}
+	w.advance(0, 0)
 	switch data, isEdited := edits[s.target]; {
 	case s.stdin != nil:
 		found.Objects, err = discover.Read(render.StdinName, s.stdin)
@@ -174,4 +200,11 @@ func (s *Scanner) start(ctx context.Context, edits application.Edits) (*walk, di
 		}
 	}
 	return w, found, err
+}
+
+func (w *walk) isArgoCDNamespace(namespace string) (is, isSure bool) {
+	if given := w.options.argoCDNamespace; given != "" {
+		return namespace == given, true
+	}
+	return w.IsArgoCDNamespace(namespace)
 }

@@ -22,17 +22,25 @@ func (s *Scanner) Show(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer w.Renderer.Close()
-	isOther := func(it item) bool { return it.Name != name && it.Namespace+"/"+it.Name != name }
+	isOther := func(it item) bool {
+		return it.IsCluster || w.excludes(it) ||
+			!slices.Contains([]string{it.Name, it.Namespace + "/" + it.Name, it.Kind + "/" + it.Name}, name)
+	}
 	named := slices.DeleteFunc(items(found.Objects), isOther)
-	if len(named) == 0 {
+	// A Flux Kustomization may change what a file says.
+	isFlux := func(o discover.Object) bool { return o.Kind == discover.Kustomization }
+	if len(named) == 0 || slices.ContainsFunc(found.Objects, isFlux) {
+		named = slices.DeleteFunc(named, func(it item) bool { return it.Kind != discover.ApplicationSet })
+
 		for _, row := range w.all(ctx, found) {
-			if !isOther(row.item) {
+			if !isOther(row.item) && (row.Kind != discover.ApplicationSet || len(named) == 0) {
 				named = append(named, row.item)
 			}
 		}
 	}
 	if len(named) != 1 {
-		return nil, fmt.Errorf("--show: %d applications are called %s; name the file of one", len(named), name)
+		return nil, fmt.Errorf("--show: %d applications are called %s; write KIND/NAME or NAMESPACE/NAME, "+
+			"or choose one by its file or with --values", len(named), name)
 	}
 	documents, err := w.documents(ctx, named[0])
 	if err != nil {

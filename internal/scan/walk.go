@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"sigs.k8s.io/yaml"
 
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/appset"
@@ -30,6 +29,11 @@ type walk struct {
 
 	seen map[identity]map[discover.Place]bool
 
+	// built holds the files that Flux Kustomizations have read, and excluded what the exclusions have met.
+	built, excluded sync.Map
+	// secrets are the cluster Secrets that applications have rendered.
+	secrets []discover.Object
+
 	progress    sync.Mutex
 	done, found int
 }
@@ -45,6 +49,8 @@ type item struct {
 	discover.Object
 	// set is the text of the ApplicationSet that generated it.
 	set []byte
+	// depth counts the applications through which it was made.
+	depth int
 }
 
 func items(objects []discover.Object) []item {
@@ -62,51 +68,91 @@ func (w *walk) all(ctx context.Context, found discover.Found) []*Row {
 	}
 	// Where a cluster lists a set's Applications too, those are the truth.
 	objects := slices.DeleteFunc(found.Objects, func(o discover.Object) bool { return o.Kind == discover.ApplicationSet && o.IsLive && owners[o.Name] })
-	rows := w.follow(ctx, items(objects))
-	for _, chart := range found.Charts {
-		if _, isNamed := w.named.Load(chart.Dir()); !isNamed {
-			rows = append(rows, w.follow(ctx, items(w.Build(ctx, chart, application.Helm)))...)
+	rows, objects := w.kustomizations(ctx, objects)
+	rows = append(rows, w.follow(ctx, items(objects))...)
+	return append(rows, w.charts(ctx, w.withChosen(found.Charts))...)
+}
+
+// withChosen adds the charts that the user has named values for.
+func (w *walk) withChosen(charts []discover.Chart) []discover.Chart {
+	for _, set := range w.options.values {
+		isListed := slices.ContainsFunc(charts, func(c discover.Chart) bool { return c.Dir() == set.chart })
+		if !isListed && set.chart != "" && w.isFolder && contains(w.target, set.chart) {
+			folder, _ := w.Repository.Sub(set.chart[len(w.root):]) // it was located
+			charts = append(charts, discover.Chart{Folder: folder})
 		}
 	}
-	return rows
+	return charts
 }
 
 // follow checks a generation at a time, so that the result does not depend on which job is faster.
-func (w *walk) follow(ctx context.Context, generation []item) (rows []*Row) {
-	for depth := 0; len(generation) > 0 && ctx.Err() == nil; depth++ {
-		generation = slices.DeleteFunc(generation, w.isRepeat)
-		w.found += len(generation)
-		if len(generation) > 0 && (depth > deepest || w.found > mostRows) {
-			return append(rows, w.notChecked(generation[0], fmt.Errorf("it and %d others come from applications that make others without end", len(generation)-1)))
+func (w *walk) follow(ctx context.Context, waiting []item) (rows []*Row) {
+	for len(waiting) > 0 && ctx.Err() == nil {
+		var generation []item
+		generation, waiting = w.nextGeneration(waiting)
+		w.advance(0, len(generation))
+		if len(generation) > 0 && (generation[0].depth > deepest || w.found > mostRows) {
+			err := fmt.Errorf("it and %d others come from applications that make others without end",
+				len(generation)+len(waiting)-1)
+			return append(rows, w.notChecked(generation[0], err))
 		}
 		own, made := make([]*Row, len(generation)), make([][]item, len(generation))
-		var jobs errgroup.Group
-		jobs.SetLimit(w.options.Jobs)
-		for i, it := range generation {
-			jobs.Go(func() error {
-				own[i], made[i] = w.visit(ctx, it)
-				w.advance()
-				return nil
-			})
-		}
-		_ = jobs.Wait() // a failure is a row
+		w.each(len(generation), func(i int) {
+			own[i], made[i] = w.visit(ctx, generation[i])
+			for j := range made[i] {
+				made[i][j].depth = generation[i].depth + 1
+			}
+			w.advance(1, 0)
+		})
 		rows = append(rows, slices.DeleteFunc(own, func(row *Row) bool { return row == nil })...)
-		generation = slices.Concat(made...)
+		waiting = append(waiting, slices.Concat(made...)...)
 	}
 	return rows
 }
 
-func (w *walk) advance() {
+// nextGeneration holds back the ApplicationSets that ask for clusters, while others may still render a cluster Secret.
+func (w *walk) nextGeneration(waiting []item) (now, later []item) {
+	for _, it := range waiting {
+		switch {
+		case it.IsCluster:
+			w.secrets = append(w.secrets, it.Object)
+		case w.excludes(it):
+		case it.Kind == discover.ApplicationSet && application.Mentions(it.Text, "clusters"):
+			later = append(later, it)
+		default:
+			now = append(now, it)
+		}
+	}
+	if len(now) == 0 {
+		now, later = later, nil
+	}
+	return slices.DeleteFunc(now, w.isRepeat), later
+}
+
+// each runs as many calls at once as the options allow.
+func (w *walk) each(count int, work func(i int)) {
+	var jobs errgroup.Group
+	jobs.SetLimit(w.options.Jobs)
+	for i := range count {
+		jobs.Go(func() error {
+			work(i)
+			return nil
+		})
+	}
+	_ = jobs.Wait() // a failure is a row
+}
+
+func (w *walk) advance(done, found int) {
 	w.progress.Lock()
 	defer w.progress.Unlock()
-	if w.done++; w.options.Progress != nil {
+	if w.done, w.found = w.done+done, w.found+found; w.options.Progress != nil {
 		w.options.Progress(w.done, w.found)
 	}
 }
 
 // isRepeat holds for an object that is found again, as one in a folder is through the Application that names the folder.
 func (w *walk) isRepeat(it item) bool {
-	text, _ := yaml.YAMLToJSON(it.Text) // visit reports what does not convert
+	text, _ := application.ToJSON(it.Text) // visit reports what does not convert
 	id, place := identity{it.ObjectID, string(text)}, discover.Place{File: it.Place.File, Index: it.Place.Index}
 	places := w.seen[id]
 	if places[place] || len(places) > 0 && place.Index < 0 && it.Err == nil {
@@ -120,14 +166,17 @@ func (w *walk) isRepeat(it item) bool {
 	return false
 }
 
-// visit returns the object's row, and the objects that it makes. An ApplicationSet has a row only if it fails.
+// visit returns the object's row, and the objects that it makes. An ApplicationSet has a row only if it fails
+// or makes none.
 func (w *walk) visit(ctx context.Context, it item) (*Row, []item) {
 	switch {
 	case it.Err != nil:
 		return w.notChecked(it, it.Err), nil
 	case it.Kind == discover.ApplicationSet:
 		made, err := w.expand(ctx, it)
-		if err != nil {
+		if errors.Is(err, appset.ErrNoCluster) {
+			return w.idle(it, err.Error()), nil
+		} else if err != nil {
 			return w.notChecked(it, err), made
 		}
 		return nil, made
@@ -136,7 +185,7 @@ func (w *walk) visit(ctx context.Context, it item) (*Row, []item) {
 }
 
 func (w *walk) expand(ctx context.Context, set item) ([]item, error) {
-	text, err := yaml.YAMLToJSON(set.Text)
+	text, err := application.ToJSON(set.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -145,11 +194,14 @@ func (w *walk) expand(ctx context.Context, set item) ([]item, error) {
 		err  error
 	}
 	result, err := fetch.Within(ctx, w.Timeout, func(ctx context.Context) (expansion, error) {
-		generated, err := appset.Expand(text, func(address, revision string) (fs.FS, error) {
-			root, _, err := w.Renderer.Repository(ctx, address, revision)
-			return root, err
+		generated, err := appset.Expand(text, appset.Sources{
+			Repository: func(address, revision string) (fs.FS, error) {
+				return w.Renderer.Repository(ctx, address, revision)
+			},
+			Clusters: sync.OnceValues(func() ([]appset.Cluster, error) { return w.Clusters(w.secrets) }),
+			Given:    w.options.generators,
 		})
-		e := expansion{err: err}
+		e := expansion{err: application.InPlainWords(err)}
 		for _, text := range generated {
 			objects, err := discover.Read(set.Place.File, text)
 			e.err = errors.Join(e.err, err)
@@ -164,8 +216,5 @@ func (w *walk) expand(ctx context.Context, set item) ([]item, error) {
 		}
 		return e, nil
 	})
-	if err == nil && result.err == nil && len(result.made) == 0 {
-		err = errors.New("its generators give no Application")
-	}
 	return result.made, errors.Join(err, result.err)
 }

@@ -38,6 +38,10 @@ var (
 	DeleteEventLists = Capability{Version{3, 3}}
 	// ClusterScopedDeleteHooks no longer block deletion with "already exists".
 	ClusterScopedDeleteHooks = Capability{Version{3, 4}}
+	// ValueFileGlobs: helm.valueFiles takes globs, and a file that is named twice counts only the first time.
+	ValueFileGlobs = Capability{Version{3, 4}}
+	// DisableExtensionFilter: a directory source can be told to read files of any name.
+	DisableExtensionFilter = Capability{Version{3, 6}}
 	// IgnoreDifferencesAnnotation: an object can name its own fields to leave out of the diff.
 	IgnoreDifferencesAnnotation = Capability{Version{3, 6}}
 )

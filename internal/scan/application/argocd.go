@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	"sigs.k8s.io/yaml"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/scan/fetch"
@@ -51,18 +51,27 @@ func (r *Renderer) Open(ctx context.Context, app Application) ([]*Release, error
 }
 
 func (r *Renderer) open(ctx context.Context, app Application, source Source) (*Release, error) {
-	folder, revision, err := r.fetch(ctx, source)
+	release := &Release{renderer: r, Name: app.Metadata.Name, Namespace: app.Spec.Destination.Namespace}
+	folder, revision, err := release.fetch(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	if source, err = folder.withOverrides(source, app.Metadata.Name); err != nil {
+	instance := r.instanceName(app, folder)
+	if source, err = folder.withOverrides(source.normalized(), instance); err != nil {
 		return nil, err
 	}
-	release := &Release{Folder: folder, renderer: r, source: source, Name: app.Metadata.Name, Namespace: app.Spec.Destination.Namespace}
+	if source.Directory != nil && !r.ArgoCD.Has(argocd.DisableExtensionFilter) {
+		source.Directory = &directorySource{
+			Recurse: source.Directory.Recurse, Include: source.Directory.Include, Exclude: source.Directory.Exclude,
+		}
+	}
+	release.Folder, release.source = folder, source
 	release.env = r.environment(map[string]string{
-		"NAME": app.Metadata.Name, "NAMESPACE": release.Namespace, "PROJECT_NAME": app.Spec.Project,
-		"REVISION": revision, "REVISION_SHORT": revision[:min(len(revision), 7)], "REVISION_SHORT_8": revision[:min(len(revision), 8)],
-		"SOURCE_PATH": source.Path, "SOURCE_REPO_URL": source.RepoURL, "SOURCE_TARGET_REVISION": source.TargetRevision,
+		"NAME": instance, "NAMESPACE": release.Namespace, "PROJECT_NAME": cmp.Or(app.Spec.Project, "default"),
+		"KUBE_VERSION": withoutSuffix(r.KubeVersion),
+		"REVISION":     revision, "REVISION_SHORT": revision[:min(len(revision), 7)],
+		"REVISION_SHORT_8": revision[:min(len(revision), 8)],
+		"SOURCE_PATH":      source.Path, "SOURCE_REPO_URL": source.RepoURL, "SOURCE_TARGET_REVISION": source.TargetRevision,
 	})
 	if release.Tool, err = folder.tool(source); err != nil {
 		return nil, err
@@ -73,15 +82,43 @@ func (r *Renderer) open(ctx context.Context, app Application, source Source) (*R
 	case release.Tool == Helm:
 		err = release.readHelm(ctx, app.Spec.AllSources())
 	}
+	release.helm.Major = r.Helm
 	release.Name = cmp.Or(release.helm.ReleaseName, release.Name)
 	return release, err
+}
+
+// instanceName is an Application's name to the repo server: outside Argo CD's own namespace it has a prefix.
+func (r *Renderer) instanceName(app Application, folder Folder) string {
+	name, namespace := app.Metadata.Name, app.Metadata.Namespace
+	prefixed := namespace + "_" + name
+	isHome, isSure := namespace == "" || namespace == app.Status.ControllerNamespace, true
+	if !isHome && app.Status.ControllerNamespace == "" {
+		isHome, isSure = r.IsArgoCDNamespace(namespace)
+	}
+	if !isSure && folder.Has(overrideFile(name)) != folder.Has(overrideFile(prefixed)) {
+		isHome = folder.Has(overrideFile(name))
+	}
+	if isHome {
+		return name
+	}
+	return prefixed
+}
+
+func overrideFile(instance string) string { return ".argocd-source-" + instance + ".yaml" }
+
+// withoutSuffix returns a Kubernetes version as Argo CD hands it on. Helm reports one that is malformed.
+func withoutSuffix(kubeVersion string) string {
+	if parsed, err := version.ParseGeneric(kubeVersion); err == nil {
+		return parsed.String()
+	}
+	return kubeVersion
 }
 
 func (r *Renderer) environment(application map[string]string) Environment {
 	return func(name string) string {
 		switch name {
 		case "KUBE_VERSION":
-			return r.KubeVersion
+			return cmp.Or(application[name], r.KubeVersion)
 		case "KUBE_API_VERSIONS":
 			return strings.Join(r.APIVersions, ",")
 		}
@@ -92,7 +129,7 @@ func (r *Renderer) environment(application map[string]string) Environment {
 // unknownCommit is what templates see of a working tree.
 var unknownCommit = strings.Repeat("0", 40)
 
-func (r *Renderer) fetch(ctx context.Context, source Source) (folder Folder, revision string, err error) {
+func (r *Release) fetch(ctx context.Context, source Source) (folder Folder, revision string, err error) {
 	chart := fetch.Chart{Repository: source.RepoURL, Name: source.Chart, Version: source.TargetRevision}
 	chart.PassCredentials = source.Helm != nil && source.Helm.PassCredentials
 	switch {
@@ -100,13 +137,13 @@ func (r *Renderer) fetch(ctx context.Context, source Source) (folder Folder, rev
 		return Folder{}, "", errors.New("its source has no repoURL")
 	case strings.HasPrefix(source.RepoURL, "oci://"):
 		chart.Name = "" // the URL names the artifact itself
-		folder, err = r.packaged(ctx, chart)
+		folder, err = r.renderer.packaged(ctx, chart)
 		revision = source.TargetRevision
 	case source.Chart != "":
-		folder, err = r.packaged(ctx, chart)
+		folder, err = r.renderer.packaged(ctx, chart)
 		return folder, source.TargetRevision, err
 	default:
-		folder, revision, err = r.Repository(ctx, source.RepoURL, source.TargetRevision)
+		folder, revision, err = r.repository(ctx, source.RepoURL, source.TargetRevision)
 	}
 	if err != nil {
 		return Folder{}, "", err
@@ -123,7 +160,7 @@ func (r *Renderer) fetch(ctx context.Context, source Source) (folder Folder, rev
 // withOverrides merges in the files in which a source's folder may set its own parameters.
 func (r Folder) withOverrides(source Source, application string) (Source, error) {
 	merged := source
-	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + application + ".yaml"} {
+	for _, name := range []string{".argocd-source.yaml", overrideFile(application)} {
 		patch, err := r.ReadFile(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -143,13 +180,19 @@ func mergePatch(source Source, patch []byte) (Source, error) {
 	if err != nil {
 		return source, err
 	}
-	if patch, err = yaml.YAMLToJSON(patch); err != nil || string(patch) == "null" {
+	var merged Source
+	if err := json.Unmarshal(data, &merged); err != nil {
+		return source, err
+	}
+	if patch, err = ToJSON(patch); err != nil || string(patch) == "null" {
 		return source, err
 	}
 	if data, err = jsonpatch.MergePatch(data, patch); err != nil {
 		return source, err
 	}
-	return Decode[Source](data)
+	// As in Argo CD, the result is read over the source, so a null removes nothing.
+	err = json.Unmarshal(data, &merged)
+	return merged, InPlainWords(err)
 }
 
 // tool goes by the source's own word, or else by the folder's files.
@@ -169,9 +212,28 @@ func (r Folder) tool(source Source) (Tool, error) {
 	return Directory, nil
 }
 
+// PluginError is the error for a source that another plugin than rehook's renders.
+type PluginError struct{ Name string }
+
+func (e *PluginError) Error() string {
+	return fmt.Sprintf("the plugin %s renders it, and scan runs no program; "+
+		"if it amounts to Helm or kustomize, say so with --plugins '%s=helm' or '%[2]s=kustomize'",
+		cmp.Or(e.Name, "that Argo CD discovers"), cmp.Or(e.Name, "*"))
+}
+
 func (r *Release) readPlugin() error {
 	if name := r.source.Plugin.Name; name != PluginName {
-		return fmt.Errorf("the plugin %s renders it, and scan runs no program; give its output to rehook check", cmp.Or(name, "that Argo CD discovers"))
+		if r.Tool, r.OtherPlugin = r.renderer.Plugins[name]; !r.OtherPlugin {
+			r.Tool, r.OtherPlugin = r.renderer.Plugins["*"]
+		}
+		if !r.OtherPlugin {
+			return &PluginError{name}
+		}
+		r.source.Directory = &directorySource{Recurse: true}
+		if len(r.source.Plugin.Env) > 0 || len(r.source.Plugin.Parameters) > len("[]") {
+			r.Notes = append(r.Notes, "It was rendered without the plugin's env and parameters.")
+		}
+		return nil
 	}
 	options, err := r.renderer.ReadPlugin(r.source.Plugin.Parameters)
 	r.IsPlugin, r.helm, r.Rehook = true, options.Helm, options.Rehook
@@ -186,8 +248,10 @@ func (r *Release) readHelm(ctx context.Context, sources []Source) error {
 	}
 	r.helm = HelmOptions{
 		ValueFiles: given.ValueFiles, Values: given.Values, ReleaseName: given.ReleaseName, Namespace: given.Namespace,
-		KubeVersion: given.KubeVersion, APIVersions: given.APIVersions, IgnoreMissingValueFiles: given.IgnoreMissingValueFiles,
-		SkipCRDs: given.SkipCRDs, SkipTests: given.SkipTests, SkipSchemaValidation: given.SkipSchemaValidation,
+		KubeVersion: withoutSuffix(given.KubeVersion), APIVersions: given.APIVersions,
+		IgnoreMissingValueFiles: given.IgnoreMissingValueFiles,
+		plainFiles:              !r.renderer.ArgoCD.Has(argocd.ValueFileGlobs),
+		SkipCRDs:                given.SkipCRDs, SkipTests: given.SkipTests, SkipSchemaValidation: given.SkipSchemaValidation,
 		Set: map[string]string{}, SetString: map[string]string{}, SetFile: map[string]string{},
 		download: func(address string) ([]byte, error) { return r.renderer.Fetcher.URL(ctx, address) },
 		others: func(ref string) (Folder, error) {
@@ -195,7 +259,7 @@ func (r *Release) readHelm(ctx context.Context, sources []Source) error {
 			if i < 0 || ref == "" || sources[i].Chart != "" {
 				return Folder{}, fmt.Errorf("no git source has ref: %s", ref)
 			}
-			root, _, err := r.renderer.Repository(ctx, sources[i].RepoURL, sources[i].TargetRevision)
+			root, _, err := r.repository(ctx, sources[i].RepoURL, sources[i].TargetRevision)
 			return root, err
 		},
 	}

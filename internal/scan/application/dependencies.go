@@ -57,6 +57,15 @@ func (r *Renderer) stage(ctx context.Context, folder Folder, noDefaults bool) (s
 	})
 }
 
+// WithDependencies returns a chart with all that it depends on.
+func (r *Renderer) WithDependencies(ctx context.Context, chart Folder) (*helmchart.Chart, error) {
+	dir, err := r.stage(ctx, chart, false)
+	if err != nil {
+		return nil, err
+	}
+	return loader.LoadDir(dir)
+}
+
 func (r Folder) load() (*helmchart.Chart, error) {
 	if err := r.confineLinks(r.source, map[string]bool{}); err != nil {
 		return nil, err

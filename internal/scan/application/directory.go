@@ -2,8 +2,10 @@ package application
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,12 +41,18 @@ func (r Folder) directory(options directorySource, config string) ([]File, error
 			return nil
 		case extension == ".jsonnet":
 			return fmt.Errorf("%s: rehook does not evaluate Jsonnet", r.name(location))
-		case !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) || strings.HasPrefix(entry.Name(), ".argocd-source"):
+		case !options.DisableExtensionFilter && !slices.Contains([]string{".yaml", ".yml", ".json"}, extension),
+			strings.HasPrefix(entry.Name(), ".argocd-source"):
 			return nil
 		}
 		resolved, err := r.confine(location)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // Argo CD passes over a dangling link
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", r.name(location), err)
+		}
+		if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
+			return err
 		}
 		data, err := r.read(resolved)
 		if err == nil && resolved != configFile && !bytes.Contains(data, []byte("+argocd:skip-file-rendering")) && (extension == ".json" || !isOtherYAML(data)) {

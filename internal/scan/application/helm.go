@@ -29,12 +29,15 @@ type HelmOptions struct {
 	Major                                     sdk.Major
 
 	// Argo CD gives a plugin none of these.
-	others               func(ref string) (Folder, error)     // the source with that ref
-	download             func(address string) ([]byte, error) // a values file
-	inline               []string                             // more values as YAML, after the files
-	staged               string                               // the chart with its dependencies, checked for links
-	rawSet, rawSetString []string                             // assignments that get no escapes
-	postRender           func([]byte) ([]byte, error)
+	others     func(ref string) (Folder, error)     // the source with that ref
+	download   func(address string) ([]byte, error) // a values file
+	inline     []string                             // more values as YAML, after the files
+	staged     string                               // the chart with its dependencies, checked for links
+	rawSet     []string                             // assignments that get no escapes
+	plainFiles bool                                 // ValueFiles has no globs, and a file counts each time
+	ownFiles   []string                             // locations of values files, which need not be in the repository
+	owner      *Renderer                            // if set, its workers render
+	postRender func([]byte) ([]byte, error)
 }
 
 // Chart renders a chart as Argo CD's own Helm source would.
@@ -46,6 +49,7 @@ type Chart struct {
 	Request   volatile.Request
 	options   HelmOptions
 	temporary map[string]string // what each temporary file holds
+	remote    *remote           // nil where this process renders
 }
 
 // Chart prepares the chart in the folder. Close it after the last render.
@@ -70,8 +74,11 @@ func (r Folder) Chart(p HelmOptions, env Environment, isUpgrade bool) (*Chart, e
 		helm.APIVersions = strings.FieldsFunc(env("KUBE_API_VERSIONS"), func(c rune) bool { return c == ',' })
 	}
 	helm.Vet = s.vet
+	if p.owner != nil && p.owner.WorkCommand != "" {
+		s.remote = &remote{owner: p.owner}
+	}
 	helm.Values.Values = append(s.assignments(p.Set), p.rawSet...)
-	helm.Values.StringValues = append(s.assignments(p.SetString), p.rawSetString...)
+	helm.Values.StringValues = s.assignments(p.SetString)
 	if err := s.addFiles(); err != nil {
 		s.Close()
 		return nil, err
@@ -87,6 +94,7 @@ func (s *Chart) addFiles() (err error) {
 	if values.ValueFiles, err = s.valueFiles(p.ValueFiles, p.IgnoreMissingValueFiles); err != nil {
 		return fmt.Errorf("the parameter valueFiles: %w", err)
 	}
+	values.ValueFiles = append(values.ValueFiles, p.ownFiles...)
 	for _, inline := range append(slices.Clone(p.inline), cmp.Or(p.ValuesObject, p.Values)) {
 		if inline == "" {
 			continue
@@ -100,9 +108,13 @@ func (s *Chart) addFiles() (err error) {
 	return nil
 }
 
-// Render implements [source.Renderer].
-func (s *Chart) Render(ctx context.Context, request volatile.Request) (volatile.Rendered, error) {
-	rendered, err := s.renderer.Render(ctx, request)
+// Render implements [volatile.Renderer].
+func (s *Chart) Render(ctx context.Context, request volatile.Request) (rendered volatile.Rendered, err error) {
+	if s.remote != nil {
+		rendered, err = s.remote.render(ctx, s, request)
+	} else {
+		rendered, err = s.renderer.Render(ctx, request)
+	}
 	if err == nil && s.options.postRender != nil {
 		rendered.Manifests, err = s.options.postRender(rendered.Manifests)
 	}
@@ -131,6 +143,9 @@ func (s *Chart) write(content string, data []byte) (string, error) {
 
 // Close removes the temporary files.
 func (s *Chart) Close() {
+	if s.remote != nil {
+		s.remote.close()
+	}
 	for file := range s.temporary {
 		_ = os.Remove(file)
 	}
@@ -166,21 +181,23 @@ func (s *Chart) files(name string, isGlob bool) ([]string, error) {
 	return []string{file}, err
 }
 
-// valueFiles resolves names and globs. A file that is named by itself keeps that place, not a glob's.
+// valueFiles resolves names and globs. A file counts once: where it is first named by itself, or else first matched.
 func (s *Chart) valueFiles(names []string, ignoreMissing bool) ([]string, error) {
 	var files []string
+	isNamed := map[string]bool{}
 	for _, name := range names {
-		isGlob := strings.ContainsAny(name, "*?[")
+		isGlob := !s.options.plainFiles && strings.ContainsAny(name, "*?[")
 		matches, err := s.files(name, isGlob)
 		if err != nil && (!ignoreMissing || !errors.Is(err, fs.ErrNotExist)) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		for _, match := range matches {
-			if i := slices.Index(files, match); i < 0 {
+			if i := slices.Index(files, match); i < 0 || s.options.plainFiles {
 				files = append(files, match)
-			} else if !isGlob {
+			} else if !isGlob && !isNamed[match] {
 				files = append(slices.Delete(files, i, i+1), match)
 			}
+			isNamed[match] = isNamed[match] || !isGlob
 		}
 	}
 	return files, nil

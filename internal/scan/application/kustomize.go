@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 )
 
@@ -23,10 +24,12 @@ func (r Folder) IsKustomization() bool {
 // building guards kustomize's OpenAPI schema, which is a variable that each build sets.
 var building sync.Mutex
 
-func build(disk filesys.FileSystem, dir string) (resmap.ResMap, error) {
+func build(disk filesys.FileSystem, dir string, restrictions types.LoadRestrictions) (resmap.ResMap, error) {
 	building.Lock()
 	defer building.Unlock()
-	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, dir)
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = restrictions
+	built, err := krusty.MakeKustomizer(options).Run(disk, dir)
 	if err != nil {
 		return nil, fmt.Errorf("kustomize: %w", err)
 	}

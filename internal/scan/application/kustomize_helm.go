@@ -35,9 +35,15 @@ func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmCh
 	}
 	options := HelmOptions{
 		ReleaseName: cmp.Or(given.ReleaseName, given.NameTemplate, "release-name"), Namespace: cmp.Or(given.Namespace, k.Namespace, "default"),
-		KubeVersion: given.KubeVersion, APIVersions: given.ApiVersions,
+		KubeVersion: given.KubeVersion, APIVersions: given.ApiVersions, owner: r.renderer,
 		SkipCRDs: !given.IncludeCRDs, SkipTests: given.SkipTests, Major: r.renderer.Helm,
 		download: func(address string) ([]byte, error) { return r.renderer.Fetcher.URL(ctx, address) },
+	}
+	if source := r.source.Kustomize; source != nil {
+		options.KubeVersion = cmp.Or(withoutSuffix(source.KubeVersion), options.KubeVersion)
+		if len(source.APIVersions) > 0 {
+			options.APIVersions = source.APIVersions
+		}
 	}
 	if options.staged, err = r.renderer.stage(ctx, chart, false); err != nil {
 		return nil, err
@@ -88,7 +94,7 @@ func asGenerated(manifests []byte, skipHooks bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	objects = slices.DeleteFunc(objects, func(o *kyaml.RNode) bool { return skipHooks && len(o.GetAnnotations("helm.sh/hook")) > 0 })
+	objects = slices.DeleteFunc(objects, func(o *kyaml.RNode) bool { return skipHooks && isHook(o) })
 	for _, object := range objects {
 		if err := object.PipeE(kyaml.SetAnnotation(konfig.HelmGeneratedAnnotation, "true")); err != nil {
 			return nil, err

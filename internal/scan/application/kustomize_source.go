@@ -25,6 +25,7 @@ type sourceDisk struct {
 	files map[string][]byte
 	// keepsOrigins says that the kustomization itself asks for the origin annotations.
 	keepsOrigins bool
+	read         []string
 }
 
 func (d *sourceDisk) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
@@ -35,6 +36,7 @@ func (d *sourceDisk) CleanedAbs(name string) (filesys.ConfirmedDir, string, erro
 }
 
 func (d *sourceDisk) ReadFile(name string) ([]byte, error) {
+	d.read = append(d.read, name)
 	if data, ok := d.files[name]; ok {
 		return data, nil
 	}
@@ -46,11 +48,24 @@ func (r *Release) kustomize(ctx context.Context) (Rendered, error) {
 	if err := disk.prepare(ctx, r.Folder, true); err != nil {
 		return Rendered{}, err
 	}
-	built, err := build(disk, r.Dir())
+	restrictions := types.LoadRestrictionsRootOnly
+	if r.flux != nil {
+		restrictions = types.LoadRestrictionsNone // the disk still keeps it in the repository
+	}
+	built, err := build(disk, r.Dir(), restrictions)
 	if err != nil {
 		return Rendered{}, err
 	}
-	rendered := Rendered{Origins: map[ObjectID]string{}}
+	rendered := Rendered{Origins: map[ObjectID]string{}, Read: disk.read}
+	if r.flux != nil {
+		guessed, err := r.flux.finish(built)
+		if err != nil {
+			return Rendered{}, err
+		} else if len(guessed) > 0 {
+			rendered.Unknown = fmt.Errorf("the values of %s were guessed, for want of %w, and so can scan.variables "+
+				"in rehook.yaml", strings.Join(guessed, ", "), r.flux.unread)
+		}
+	}
 	for _, object := range built.Resources() {
 		if origin, err := object.GetOrigin(); err == nil && origin != nil && origin.Path != "" {
 			rendered.Origins[ObjectID{object.GetKind(), object.GetNamespace(), object.GetName()}] = filepath.Join(r.Dir(), origin.Path)
@@ -89,6 +104,10 @@ func (r Folder) Kustomization() (*types.Kustomization, string, error) {
 // prepare rewrites a kustomization, and those that it includes.
 func (d *sourceDisk) prepare(ctx context.Context, folder Folder, isTop bool) error {
 	k, name, err := folder.Kustomization()
+	if isTop && d.release.flux != nil && !folder.IsKustomization() {
+		name = konfig.DefaultKustomizationFileName()
+		k, err = folder.generated()
+	}
 	if err != nil {
 		return err
 	}
@@ -151,11 +170,11 @@ func (d *sourceDisk) include(ctx context.Context, folder Folder, entry string) (
 	if !isGit {
 		data, err := d.release.renderer.Fetcher.URL(ctx, entry)
 		if err != nil {
-			return "", fmt.Errorf("%s: %w", entry, err)
+			return "", err
 		}
 		return d.add(folder, data), nil
 	}
-	root, _, err := d.release.renderer.Repository(ctx, base.repository, base.revision)
+	root, err := d.release.renderer.Repository(ctx, base.repository, base.revision)
 	if err != nil {
 		return "", err
 	}
@@ -171,8 +190,11 @@ func (d *sourceDisk) include(ctx context.Context, folder Folder, entry string) (
 	return "./" + relative, err
 }
 
-// override makes the edits of spec.source.kustomize.
+// override makes the edits of spec.source.kustomize, or of a Flux Kustomization.
 func (r *Release) override(k *types.Kustomization) {
+	if r.flux != nil {
+		r.flux.override(k, r.Folder)
+	}
 	given := r.source.Kustomize
 	if given == nil {
 		return

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/render/sdk"
 	"github.com/rehook/rehook/internal/scan/fetch"
 )
@@ -13,8 +15,17 @@ import (
 // Renderer renders the sources of many applications, at the same time if need be. Close it at the end.
 type Renderer struct {
 	Fetcher *fetch.Fetcher
-	// Helm is the one that the engine has.
-	Helm sdk.Major
+	// Helm is the one that Argo CD has.
+	Helm   sdk.Major
+	ArgoCD argocd.Version
+	// IsArgoCDNamespace says whether Argo CD runs in a namespace, and whether that is more than a guess.
+	IsArgoCDNamespace func(namespace string) (is, isSure bool)
+	// Plugins says what other plugins than rehook's amount to, by name. The name "*" stands for all.
+	Plugins map[string]Tool
+	// Variables holds what Flux's substituteFrom would find in the cluster.
+	Variables map[string]string
+	// WorkCommand is the argument with which this program runs [Work]. Without it, templates run in this process.
+	WorkCommand string
 	// KubeVersion and APIVersions describe the cluster to templates.
 	KubeVersion string
 	APIVersions []string
@@ -23,6 +34,7 @@ type Renderer struct {
 	// Edits is read in place of the files on disk.
 	Edits Edits
 
+	workers workers
 	scratch fetch.Once[struct{}, string]
 	staged  fetch.Once[stage, string]
 }
@@ -35,13 +47,23 @@ type PluginOptions struct {
 	Rehook map[string]string
 }
 
-// Repository returns the root of a git repository at a revision, and its commit.
-func (r *Renderer) Repository(ctx context.Context, address, revision string) (Folder, string, error) {
-	tree, err := r.Fetcher.Git(ctx, address, revision)
+// Repository returns the root of a git repository at a revision.
+func (r *Renderer) Repository(ctx context.Context, address, revision string) (Folder, error) {
+	root, _, err := (&Release{renderer: r}).repository(ctx, address, revision)
+	return root, err
+}
+
+// repository also returns the commit, and notes a revision that could not be had.
+func (r *Release) repository(ctx context.Context, address, revision string) (Folder, string, error) {
+	tree, err := r.renderer.Fetcher.Git(ctx, address, revision)
 	if err != nil {
 		return Folder{}, "", err
 	}
-	root, err := OpenFolder(tree.Dir, r.Edits)
+	note := "The files on disk were judged in place of the revision " + revision + ", which git does not know here."
+	if tree.IsGuess && !slices.Contains(r.Notes, note) {
+		r.Notes = append(r.Notes, note)
+	}
+	root, err := OpenFolder(tree.Dir, r.renderer.Edits)
 	return root, tree.Commit, err
 }
 
@@ -62,9 +84,12 @@ func (r *Renderer) temporaryFolder() (string, error) {
 	return os.MkdirTemp(scratch, "")
 }
 
-// Close removes the temporary files.
+var errClosed = errors.New("the renderer is closed")
+
+// Close ends the workers, and removes the temporary files.
 func (r *Renderer) Close() {
-	if scratch, err := r.scratch.Do(struct{}{}, func() (string, error) { return "", errors.New("the renderer is closed") }); err == nil {
+	r.workers.close()
+	if scratch, err := r.scratch.Do(struct{}{}, func() (string, error) { return "", errClosed }); err == nil {
 		_ = os.RemoveAll(scratch)
 	}
 }

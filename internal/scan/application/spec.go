@@ -1,14 +1,17 @@
 package application
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	k8sjson "k8s.io/apimachinery/pkg/util/json"
 	kustomize "sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 )
@@ -73,6 +76,7 @@ type Source struct {
 	Plugin         *struct {
 		Name       string          `json:"name"`
 		Parameters json.RawMessage `json:"parameters,omitempty"`
+		Env        []struct{}      `json:"env"`
 	} `json:"plugin,omitempty"`
 }
 
@@ -118,17 +122,65 @@ type kustomizeSource struct {
 	Patches                   []kustomize.Patch `json:"patches"`
 	Components                []string          `json:"components"`
 	IgnoreMissingComponents   bool              `json:"ignoreMissingComponents"`
+	Version                   string            `json:"version"`
+	KubeVersion               string            `json:"kubeVersion"`
+	APIVersions               []string          `json:"apiVersions"`
 }
 
 type directorySource struct {
-	Recurse bool   `json:"recurse"`
-	Include string `json:"include"`
-	Exclude string `json:"exclude"`
+	Recurse                bool   `json:"recurse"`
+	Include                string `json:"include"`
+	Exclude                string `json:"exclude"`
+	DisableExtensionFilter bool   `json:"disableExtensionFilter"`
+	Jsonnet                struct {
+		ExtVars []struct{} `json:"extVars"`
+		TLAs    []struct{} `json:"tlas"`
+		Libs    []string   `json:"libs"`
+	} `json:"jsonnet"`
+}
+
+// normalized drops a block that says nothing, as the controller does. The folder's files then choose the tool.
+func (s Source) normalized() Source {
+	if s.Helm != nil && string(s.Helm.ValuesObject) == "null" {
+		helm := *s.Helm
+		helm.ValuesObject, s.Helm = nil, &helm
+	}
+	if s.Helm != nil && isBlank(reflect.ValueOf(*s.Helm)) {
+		s.Helm = nil
+	}
+	if s.Kustomize != nil {
+		k := *s.Kustomize
+		k.LabelWithoutSelector, k.LabelIncludeTemplates, k.CommonAnnotationsEnvsubst = false, false, false
+		if isBlank(reflect.ValueOf(k)) {
+			s.Kustomize = nil
+		}
+	}
+	if s.Directory != nil && isBlank(reflect.ValueOf(*s.Directory)) {
+		s.Directory = nil
+	}
+	return s
+}
+
+// isBlank is IsZero, but an empty list or map counts as none.
+func isBlank(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Map:
+		return v.Len() == 0
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if !isBlank(field) {
+				return false
+			}
+		}
+		return true
+	}
+	return v.IsZero()
 }
 
 // Status is what Argo CD has recorded of a live Application.
 type Status struct {
-	Conditions []struct {
+	ControllerNamespace string `json:"controllerNamespace"`
+	Conditions          []struct {
 		Type    string `json:"type"`
 		Message string `json:"message"`
 	} `json:"conditions"`
@@ -161,10 +213,10 @@ type Resource struct {
 // AllSources returns the sources that count. As in Argo CD, sources wins over source.
 func (s Spec) AllSources() []Source {
 	switch {
-	case len(s.Sources) > 0:
-		return slices.Clone(s.Sources)
 	case s.SourceHydrator != nil && s.SourceHydrator.DrySource != nil:
 		return []Source{*s.SourceHydrator.DrySource}
+	case len(s.Sources) > 0:
+		return slices.Clone(s.Sources)
 	case s.Source != nil:
 		return []Source{*s.Source}
 	}
@@ -177,18 +229,45 @@ func (s Spec) IsAutomated() bool {
 	return automated != nil && (automated.Enabled == nil || *automated.Enabled)
 }
 
-// Decode reads YAML or JSON as the API server would: a number is no string. An error names the field, never its value.
+// Decode reads YAML or JSON as the API server would: a number is no string, and the case of a key counts.
+// An error names the field, never its value.
 func Decode[T any](text []byte) (T, error) {
 	var value T
-	data, err := yaml.YAMLToJSON(text)
+	data, err := ToJSON(text)
 	if err == nil {
-		err = json.Unmarshal(data, &value)
+		err = k8sjson.Unmarshal(data, &value)
 	}
-	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-		forms := map[reflect.Kind]string{reflect.String: "a string, in quotes", reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "a map", reflect.Map: "a map"}
-		if form := forms[wrong.Type.Kind()]; form != "" && wrong.Field != "" {
-			err = fmt.Errorf("%s must be %s", wrong.Field, form)
-		}
-	}
-	return value, err
+	return value, InPlainWords(err)
 }
+
+// ErrTemplate is the error for an object that is YAML only once something has filled it in.
+var ErrTemplate = errors.New("it is a template, with {{ }} outside quotes")
+
+// ToJSON converts an object's text.
+func ToJSON(text []byte) ([]byte, error) {
+	data, err := yaml.YAMLToJSON(text)
+	switch {
+	case err == nil:
+		return data, nil
+	case Mentions(text, "{{"):
+		return nil, ErrTemplate
+	}
+	// The library's message shows Go's types, and values.
+	return nil, errors.New("it is YAML that Kubernetes refuses, as with a key that is no text or a wrong tag")
+}
+
+// InPlainWords rewords the JSON decoder's error for a value of the wrong form.
+func InPlainWords(err error) error {
+	wrong := new(json.UnmarshalTypeError)
+	if !errors.As(err, &wrong) {
+		return err
+	}
+	form := cmp.Or(map[reflect.Kind]string{
+		reflect.String: "a string, in quotes", reflect.Bool: "true or false", reflect.Slice: "a list",
+		reflect.Struct: "a map", reflect.Map: "a map",
+	}[wrong.Type.Kind()], "a number")
+	return fmt.Errorf("%s must be %s", cmp.Or(embedded.ReplaceAllString(wrong.Field, ""), "it"), form)
+}
+
+// embedded matches the Go structs that the decoder names in a field's path.
+var embedded = regexp.MustCompile(`flux[A-Z]\w+\.`)

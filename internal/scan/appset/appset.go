@@ -1,8 +1,9 @@
 // Package appset expands an ApplicationSet into Applications, as Argo CD's ApplicationSet controller does.
-// It knows the generators that need nothing but git: list, git and matrix.
+// It knows the generators that need only git and the cluster Secrets: list, git, clusters, matrix and merge.
 package appset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,18 +21,22 @@ const CascadeFinalizer = "resources-finalizer.argocd.argoproj.io"
 // most bounds what one generator gives, since matrices multiply.
 const most = 20000
 
-// Repositories opens a git repository at a revision.
-type Repositories func(address, revision string) (fs.FS, error)
-
-// NeedsClusterError is the error for a generator that only a running controller can expand.
-type NeedsClusterError struct{ Generator string }
-
-func (e *NeedsClusterError) Error() string {
-	return fmt.Sprintf("the %s generator is not expanded; scan what it generates: kubectl get applications -A -o yaml | helm rehook scan -", e.Generator)
+// Sources is what generators read.
+type Sources struct {
+	// Repository opens a git repository at a revision.
+	Repository func(address, revision string) (fs.FS, error)
+	// Clusters returns those that are known, and an error if there may be others.
+	Clusters func() ([]Cluster, error)
+	// Given stands in for generators.
+	Given []Given
 }
+
+// ErrNoCluster is the error for a set that rightly has no Application, as that of an add-on which is turned off.
+var ErrNoCluster = errors.New("no cluster matches its selector, so it makes no Application")
 
 type set struct {
 	Metadata struct {
+		Name      string `json:"name"`
 		Namespace string `json:"namespace"`
 	} `json:"metadata"`
 	Spec struct {
@@ -49,14 +54,17 @@ type set struct {
 type expansion struct {
 	set
 	*language
-	repositories Repositories
-	files        map[[2]string][]string // by address and revision
+	Sources
+	files map[[2]string][]string // by address and revision
+
+	unknownClusters                 error
+	asksForClusters, matchesCluster bool
 }
 
 // Expand returns the Applications of an ApplicationSet, all as JSON. If a generator fails,
 // it returns the others' Applications together with the error.
-func Expand(applicationSet []byte, repositories Repositories) ([]json.RawMessage, error) {
-	e := expansion{repositories: repositories, files: map[[2]string][]string{}}
+func Expand(applicationSet []byte, sources Sources) ([]json.RawMessage, error) {
+	e := expansion{Sources: sources, files: map[[2]string][]string{}}
 	err := json.Unmarshal(applicationSet, &e.set)
 	if err != nil {
 		return nil, err
@@ -73,7 +81,13 @@ func Expand(applicationSet []byte, repositories Repositories) ([]json.RawMessage
 		generated, err := e.applications(generator)
 		applications, failures = append(applications, generated...), append(failures, err)
 	}
-	return applications, errors.Join(failures...)
+	if err = errors.Join(append(failures, e.unknownClusters)...); err != nil || len(applications) > 0 {
+		return applications, err
+	}
+	if e.asksForClusters && !e.matchesCluster {
+		return nil, ErrNoCluster
+	}
+	return nil, errors.New("its generators give no Application")
 }
 
 func (e *expansion) applications(generator object) ([]json.RawMessage, error) {
@@ -86,14 +100,14 @@ func (e *expansion) applications(generator object) ([]json.RawMessage, error) {
 		template = overlay(own, template)
 	}
 	var applications []json.RawMessage
+	var failure error
 	for _, parameters := range all {
 		application, err := e.application(template, parameters)
-		if err != nil {
-			return applications, err
+		if failure = cmp.Or(failure, err); err == nil {
+			applications = append(applications, application)
 		}
-		applications = append(applications, application)
 	}
-	return applications, nil
+	return applications, failure
 }
 
 func (e *expansion) application(template, parameters object) ([]byte, error) {

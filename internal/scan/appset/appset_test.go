@@ -28,7 +28,19 @@ func expand(spec string) ([]json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Expand(set, func(string, string) (fs.FS, error) { return repository, nil })
+	return Expand(set, Sources{
+		Repository: func(string, string) (fs.FS, error) { return repository, nil },
+		Clusters: func() ([]Cluster, error) {
+			return []Cluster{
+				{Name: "EU_1", Server: "https://eu", Labels: map[string]string{"env": "prod"}},
+				{Name: "dev", Server: "https://dev", Labels: map[string]string{"env": "dev"}},
+			}, nil
+		},
+		Given: []Given{
+			{Set: "other", Type: "pullRequest"},
+			{Type: "pullRequest", Parameters: []object{{"number": 7, "head": object{"ref": "x"}}}},
+		},
+	})
 }
 
 func named(name string) string { return ", template: {metadata: {name: '" + name + "'}}" }
@@ -42,6 +54,21 @@ var cases = map[string]struct{ spec, want string }{
 	"selector":       {`generators: [{list: {elements: [{u: "https://a"}, {u: b}, {u: c}]}, selector: {matchExpressions: [{key: u, operator: NotIn, values: ["https://a", c]}]}}]` + named("{{u}}"), "b"},
 	"own template":   {`generators: [{list: {elements: [{a: p}], template: {metadata: {name: "own-{{a}}"}}}}, {list: {elements: [{a: q}], template: {metadata: {name: ""}}}}]` + named("{{a}}"), "own-p q"},
 	"template patch": {`goTemplate: true, generators: [{list: {elements: [{a: true}, {a: false}]}}], templatePatch: "{{if .a}}metadata: {name: patched}{{end}}"` + named("plain"), "patched plain"},
+	"clusters":       {`generators: [{clusters: {}}]` + named("{{nameNormalized}}"), "eu-1 dev in-cluster"},
+	"selected clusters": {
+		`generators: [{clusters: {selector: {matchLabels: {env: dev}}, values: {v: "{{name}}1"}}}]` +
+			named("{{metadata.labels.env}}-{{values.v}}"),
+		"dev-dev1",
+	},
+	"merge": {
+		`goTemplate: true, generators: [{merge: {mergeKeys: [server], generators: [{clusters: {values: {a: p, b: q}}},
+		{clusters: {selector: {matchLabels: {env: prod}}, values: {b: r}}}, {list: {elements: [{server: none}]}}]}}]` +
+			named("{{.values.a}}{{.values.b}}"),
+		"pr pq pq",
+	},
+	"given": {
+		`generators: [{pullRequest: {values: {v: "pr-{{number}}"}}}]` + named("{{values.v}}-{{head.ref}}"), "pr-7-x",
+	},
 	"matrix": {`goTemplate: true, generators: [{matrix: {generators: [{list: {elements: [{dir: shop}, {dir: old}]}},
 		{git: {directories: [{path: "apps/{{.dir}}"}], values: {first: "{{.dir}}", own: "{{.path.basename}}"}}}]}}]` + named("{{.values.first}}-{{.values.own}}"), "shop-shop old-old"},
 }
@@ -82,6 +109,13 @@ func TestFailures(t *testing.T) {
 		"goTemplate: true, goTemplateOptions: [odd], " + one + named("x"):                                                 `no option "odd"`,
 		"goTemplate: true, " + one + named(`{{env "HOME"}}`):                                                              `"env" not defined`,
 		`goTemplate: true, generators: [{list: {elements: [{a: "{{tpl .a .}}"}]}}]` + named("{{tpl .a .}}"):               "calls itself",
+
+		"goTemplate: true, " + one + named("{{until 2000000000}}"): "counts further",
+
+		"generators: [{clusters: {selector: {matchLabels: {env: test}}}}]" + named("x"): ErrNoCluster.Error(),
+
+		"generators: [{merge: {mergeKeys: [a], generators: [{clusters: {}}, {list: {}}]}}]" + named("x"): "a twice",
+
 		one: "spec.template",
 	} {
 		if _, err := expand(spec); err == nil || !strings.Contains(err.Error(), want) {
@@ -90,10 +124,11 @@ func TestFailures(t *testing.T) {
 	}
 }
 
-func TestAGeneratorThatNeedsAClusterHidesNoOther(t *testing.T) {
-	applications, err := expand("generators: [{matrix: {generators: [{clusters: {}}, {list: {}}]}}, {list: {elements: [{a: p}]}}]" + named("{{a}}"))
-	var needs *NeedsClusterError
-	if len(applications) != 1 || !errors.As(err, &needs) || needs.Generator != "clusters" {
+func TestAGeneratorThatAsksAServiceHidesNoOther(t *testing.T) {
+	applications, err := expand("generators: [{matrix: {generators: [{plugin: {}}, {list: {}}]}}, " +
+		"{list: {elements: [{a: p}]}}]" + named("{{a}}"))
+	var needs *NotExpandedError
+	if len(applications) != 1 || !errors.As(err, &needs) || needs.Generator != "plugin" {
 		t.Errorf("got %s and %v", applications, err)
 	}
 }

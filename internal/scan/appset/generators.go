@@ -13,11 +13,11 @@ import (
 )
 
 type generator struct {
-	List   *listGenerator `json:"list"`
-	Git    *gitGenerator  `json:"git"`
-	Matrix *struct {
-		Generators []object `json:"generators"`
-	} `json:"matrix"`
+	List     *listGenerator       `json:"list"`
+	Git      *gitGenerator        `json:"git"`
+	Clusters *clusterGenerator    `json:"clusters"`
+	Matrix   *matrixGenerator     `json:"matrix"`
+	Merge    *mergeGenerator      `json:"merge"`
 	Selector metav1.LabelSelector `json:"selector"`
 }
 
@@ -43,21 +43,28 @@ func (e *expansion) generate(fields object) ([]object, error) {
 		err = json.Unmarshal(text, &g)
 	}
 	var all []object
-	switch {
+	kind := kindOf(fields)
+	switch given := e.given(kind); {
 	case err != nil:
+	case given != nil:
+		all, err = e.standIn(given, child(fields, kind))
+	case g.Clusters != nil:
+		all, err = e.clusters(g.Clusters)
+	case g.Merge != nil:
+		all, err = e.merge(g.Merge)
 	case g.List != nil:
 		all, err = e.list(g.List)
 	case g.Git != nil:
 		all, err = e.git(g.Git)
 	case g.Matrix != nil:
-		all, err = e.matrix(g.Matrix.Generators)
+		all, err = e.matrix(g.Matrix)
 	default:
-		return nil, &NeedsClusterError{kindOf(fields)}
+		return nil, &NotExpandedError{kind}
 	}
-	if needsCluster := new(NeedsClusterError); errors.As(err, &needsCluster) {
-		return nil, needsCluster
+	if notExpanded := new(NotExpandedError); errors.As(err, &notExpanded) {
+		return nil, notExpanded
 	} else if err != nil {
-		return nil, fmt.Errorf("the %s generator: %w", kindOf(fields), err)
+		return nil, fmt.Errorf("the %s generator: %w", kind, err)
 	}
 	return slices.DeleteFunc(all, func(parameters object) bool { return !selects(g.Selector, flatten(parameters)) }), nil
 }
@@ -88,91 +95,36 @@ func (e *expansion) list(g *listGenerator) ([]object, error) {
 	return append(all, more...), nil
 }
 
-func (e *expansion) matrix(generators []object) ([]object, error) {
-	if len(generators) != 2 {
-		return nil, errors.New("it needs exactly two generators")
-	}
-	firsts, err := e.generate(generators[0])
-	if err != nil {
-		return nil, err
-	}
-	var all []object
-	for _, first := range firsts {
-		filled, err := e.fillGenerator(generators[1], first)
-		if err != nil {
-			return nil, err
-		}
-		seconds, err := e.generate(filled)
-		if err != nil {
-			return nil, err
-		}
-		if len(all)+len(seconds) > most {
-			return nil, fmt.Errorf("it gives more than %d applications", most)
-		}
-		for _, second := range seconds {
-			combined, err := e.combine(first, second)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, combined)
-		}
-	}
-	return all, nil
-}
-
-// fillGenerator gives a matrix's second generator the parameters of the first. A git generator's
-// values may use its own parameters too, so those that cannot be filled in yet are left for it.
-func (e *expansion) fillGenerator(fields, parameters object) (object, error) {
-	values := maps.Clone(child(child(fields, "git"), "values"))
-	if values != nil {
-		fields = maps.Clone(fields)
-		fields["git"] = maps.Clone(child(fields, "git"))
-		delete(child(fields, "git"), "values")
-	}
-	filled, err := e.fill(fields, parameters)
-	if err != nil {
-		return nil, err
-	}
-	if values != nil {
-		strict, _ := newLanguage(e.Spec.GoTemplate, []string{"missingkey=error"}) // the option is valid
-		for key, value := range values {
-			if value, err := strict.fill(value, parameters); err == nil {
-				values[key] = value
-			}
-		}
-		child(filled.(object), "git")["values"] = values
-	}
-	return filled.(object), nil
-}
-
-func (e *expansion) combine(first, second object) (object, error) {
+// inLanguage flattens nested parameters for the older {{name}} form.
+func (e *expansion) inLanguage(nested object) object {
+	parameters := object{}
 	if e.Spec.GoTemplate {
-		return override(second, first), nil
+		maps.Copy(parameters, nested)
+		return parameters
 	}
-	combined := object{}
-	for _, parameters := range []object{first, second} {
-		for key, value := range parameters {
-			text := fmt.Sprint(value)
-			if other, given := combined[key]; given && other != text {
-				return nil, fmt.Errorf("both of its generators set %s", key)
-			}
-			combined[key] = text
-		}
+	for name, value := range flatten(nested) {
+		parameters[name] = value
 	}
-	return combined, nil
+	return parameters
 }
 
-// override returns base with top's values, merging maps.
-func override(base, top object) object {
-	merged := object{}
-	maps.Copy(merged, base)
-	for key, value := range top {
-		if child(base, key) != nil && child(top, key) != nil {
-			value = override(child(base, key), child(top, key))
-		}
-		merged[key] = value
+// addValues fills in all values before it adds any, so that none can use another.
+func (e *expansion) addValues(all []object, values map[string]string) error {
+	if len(values) == 0 {
+		return nil
 	}
-	return merged
+	for _, parameters := range all {
+		filled := map[string]string{}
+		for key, value := range values {
+			text, err := e.text(value, parameters)
+			if err != nil {
+				return err
+			}
+			filled[key] = text
+		}
+		maps.Copy(parameters, e.inLanguage(object{"values": filled}))
+	}
+	return nil
 }
 
 // flatten names each scalar by its path, with dots.
@@ -182,6 +134,10 @@ func flatten(parameters object) map[string]string {
 	add = func(name string, value any) {
 		switch value := value.(type) {
 		case object:
+			for key, inner := range value {
+				add(name+"."+key, inner)
+			}
+		case map[string]string:
 			for key, inner := range value {
 				add(name+"."+key, inner)
 			}

@@ -30,7 +30,7 @@ func (e *expansion) git(g *gitGenerator) ([]object, error) {
 	if len(g.Directories)+len(g.Files) == 0 {
 		return nil, errors.New("it needs directories or files")
 	}
-	repository, err := e.repositories(g.RepoURL, g.Revision)
+	repository, err := e.Repository(g.RepoURL, g.Revision)
 	if err != nil {
 		return nil, err
 	}
@@ -48,12 +48,7 @@ func (e *expansion) git(g *gitGenerator) ([]object, error) {
 	} else if all, err = e.gitFiles(g, repository, matching(e.files[key], g.Files, matchesPathspec)); err != nil {
 		return nil, err
 	}
-	for _, parameters := range all {
-		if err := e.addValues(parameters, g.Values); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	return all, e.addValues(all, g.Values)
 }
 
 func (e *expansion) gitFiles(g *gitGenerator, repository fs.FS, files []string) ([]object, error) {
@@ -68,15 +63,7 @@ func (e *expansion) gitFiles(g *gitGenerator, repository fs.FS, files []string) 
 			return nil, fmt.Errorf("%s is neither a map nor a list of maps", file)
 		}
 		for _, element := range elements {
-			parameters := object{}
-			if e.Spec.GoTemplate {
-				maps.Copy(parameters, element)
-			} else {
-				for name, value := range flatten(element) {
-					parameters[name] = value
-				}
-			}
-			all = append(all, e.withPath(parameters, g.PathParamPrefix, path.Dir(file), path.Base(file)))
+			all = append(all, e.withPath(e.inLanguage(element), g.PathParamPrefix, path.Dir(file), path.Base(file)))
 		}
 	}
 	return all, nil
@@ -105,26 +92,6 @@ func (e *expansion) withPath(parameters object, prefix, dir, file string) object
 		parameters[fmt.Sprintf("%s[%d]", name, i)] = segment
 	}
 	return parameters
-}
-
-// addValues fills in all values before it adds any, so that none can use another.
-func (e *expansion) addValues(parameters object, values map[string]string) error {
-	filled := object{}
-	for key, value := range values {
-		text, err := e.text(value, parameters)
-		if err != nil {
-			return err
-		}
-		filled[key] = text
-	}
-	for key, value := range filled {
-		if e.Spec.GoTemplate {
-			parameters["values"] = filled
-		} else {
-			parameters["values."+key] = value
-		}
-	}
-	return nil
 }
 
 func listFiles(repository fs.FS) ([]string, error) {

@@ -1,6 +1,7 @@
 package appset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -121,6 +122,16 @@ var functions = sync.OnceValue(func() template.FuncMap {
 	for _, name := range []string{"env", "expandenv", "getHostByName"} {
 		delete(all, name)
 	}
+	// Running out of memory would end the scan of the other applications too.
+	steps := all["untilStep"].(func(int, int, int) []int)
+	untilStep := func(start, stop, step int) ([]int, error) {
+		if step != 0 && (stop-start)/step > most {
+			return nil, fmt.Errorf("it counts further than %d", most)
+		}
+		return steps(start, stop, step), nil
+	}
+	all["untilStep"] = untilStep
+	all["until"] = func(count int) ([]int, error) { return untilStep(0, count, cmp.Compare(count, 0)) }
 	all["normalize"], all["slugify"] = normalize, slugify
 	all["toYaml"] = func(value any) (string, error) {
 		text, err := yaml.Marshal(value)

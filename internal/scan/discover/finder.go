@@ -22,22 +22,28 @@ type Finder struct {
 	Renderer   *application.Renderer
 	// Timeout limits each build of a kustomization or a chart.
 	Timeout time.Duration
+	// Cluster holds the live objects that the user has given. It is nil if there is no such file.
+	Cluster []Object
+	// Excludes says whether a file or a folder is to be passed over.
+	Excludes func(location string) bool
 
 	files      fetch.Once[string, []Object]
-	referables fetch.Once[struct{}, map[application.ObjectID][]Object]
+	keys       fetch.Once[string, []string]
+	referables fetch.Once[struct{}, referables]
 }
 
 // Found is what a folder holds.
 type Found struct {
 	Objects []Object
-	// Charts have templates that make Applications. They are best rendered with the values of the
+	// Charts may make Applications. They are best rendered with the values of the
 	// Application that names them, so that is left to the caller.
-	Charts []application.Folder
+	Charts []Chart
 }
 
 // listing is the locations that a walk came across.
 type listing struct {
 	files, kustomizations, charts []string
+	outsideCharts                 []string
 	unreadable                    []Object
 }
 
@@ -50,7 +56,7 @@ func (f *Finder) InFolder(ctx context.Context, dir string) Found {
 	for _, root := range graph.roots(all.kustomizations) {
 		built := f.Build(ctx, root.folder, application.Kustomize)
 		// What a failed build would have read is still worth a look by itself.
-		if len(built) != 1 || built[0].Kind != kindKustomization {
+		if len(built) != 1 || built[0].Kind != Kustomization || built[0].Err == nil {
 			root.take(taken)
 		}
 		found.Objects = append(found.Objects, built...)
@@ -66,39 +72,50 @@ func (f *Finder) InFolder(ctx context.Context, dir string) Found {
 		}
 	}
 	for _, dir := range all.charts {
-		if chart, err := f.folder(dir); err == nil && f.makesReleases(dir) {
+		if chart, ok := f.chart(dir, all); ok {
 			found.Charts = append(found.Charts, chart)
 		}
 	}
 	return found
 }
 
-const kindKustomization = "Kustomization"
-
-// Build renders a chart or a kustomization with its defaults, and returns the objects among its manifests.
-func (f *Finder) Build(ctx context.Context, folder application.Folder, tool application.Tool) []Object {
-	kind, file := "Chart", "Chart.yaml"
+// Build renders a kustomization, or a chart with values files, and returns the objects among its manifests.
+func (f *Finder) Build(
+	ctx context.Context, folder application.Folder, tool application.Tool, values ...string,
+) []Object {
+	kind, file := KindChart, "Chart.yaml"
 	if tool == application.Kustomize {
-		kind = kindKustomization
+		kind = Kustomization
 		_, file, _ = folder.Kustomization() // the build gives the error
 	}
-	place := Place{File: filepath.Join(folder.Dir(), file), Line: 1, Index: -1, Via: "the " + strings.ToLower(kind) + " " + folder.Name()}
-	release := f.Renderer.Local(folder, tool)
-	rendered, err := fetch.Within(ctx, f.Timeout, release.Render)
-	if err != nil {
-		failed := unreadable(kind, place.File, err)
-		failed.Name = folder.Name()
-		return []Object{failed}
+	file = filepath.Join(folder.Dir(), file)
+	place := Place{File: file, Line: 1, Index: -1, Via: "the " + strings.ToLower(kind) + " " + folder.Name()}
+	if len(values) > 0 {
+		place.File = values[len(values)-1]
 	}
-	return f.InRender(release, rendered, place)
+	release := f.Renderer.Local(folder, tool, values...)
+	rendered, err := fetch.Within(ctx, f.Timeout, release.Render)
+	objects := f.InRender(release, rendered, place)
+	if err != nil {
+		objects = []Object{unreadable(kind, place.File, err)}
+		objects[0].Name = nameOf(folder)
+	}
+	for i := range objects {
+		objects[i].From = file
+	}
+	return objects
 }
 
 func (f *Finder) list(root string) listing {
 	var all listing
-	charts := map[string]bool{}
+	charts, inChart := map[string]bool{}, map[string]bool{}
 	_ = filepath.WalkDir(root, func(location string, entry fs.DirEntry, err error) error {
 		name, dir := filepath.Base(location), filepath.Dir(location)
 		switch {
+		case f.Excludes(location):
+			if entry != nil && entry.IsDir() {
+				return filepath.SkipDir
+			}
 		case err != nil:
 			all.unreadable = append(all.unreadable, unreadable("Folder", location, err))
 		case entry.IsDir() && (name == ".git" || name == "templates" && charts[dir]):
@@ -111,10 +128,14 @@ func (f *Finder) list(root string) listing {
 				}
 				charts[location] = true
 			}
+			inChart[location] = inChart[dir] || charts[location]
 		case slices.Contains(konfig.RecognizedKustomizationFileNames(), name):
 			all.kustomizations = append(all.kustomizations, dir)
 		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
 			all.files = append(all.files, location)
+			if !inChart[dir] && isYAML(name) {
+				all.outsideCharts = append(all.outsideCharts, location)
+			}
 		}
 		return nil
 	})
@@ -151,17 +172,4 @@ func (f *Finder) objectsIn(file string) []Object {
 		return inFile(resolved, data), nil
 	})
 	return objects
-}
-
-func (f *Finder) makesReleases(chart string) (makes bool) {
-	_ = filepath.WalkDir(chart, func(location string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.Contains(filepath.ToSlash(location[len(chart):]), "/templates/") {
-			data, _, _ := f.content(location)
-			if makes = mentionsRelease(data) && templateOfRelease.Match(data); makes {
-				return filepath.SkipAll
-			}
-		}
-		return nil
-	})
-	return makes
 }

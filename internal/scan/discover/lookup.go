@@ -10,25 +10,30 @@ import (
 	"github.com/rehook/rehook/internal/scan/application"
 )
 
-// Lookup finds what a HelmRelease refers to: among what was read together with it, or else in the nearest file of the repository.
+// Lookup finds what an object of Flux's refers to: among what was read together with it, or else in the nearest
+// file of the repository. The cluster's objects fill in what is missing there, or encrypted.
 func (f *Finder) Lookup(release Object) application.Lookup {
 	return func(id application.ObjectID) ([]byte, error) {
 		candidates := named(release.Beside, id)
 		if len(candidates) == 0 {
-			candidates = nearest(named(f.referable()[application.ObjectID{Kind: id.Kind, Name: id.Name}], id), release.Place.File)
+			all := f.others().byName[application.ObjectID{Kind: id.Kind, Name: id.Name}]
+			candidates = nearest(named(all, id), release.Place.File)
+		}
+		if live := named(f.Cluster, id); len(live) > 0 && (len(candidates) == 0 || candidates[0].IsEncrypted) {
+			candidates = live
 		}
 		if len(candidates) == 0 {
 			return nil, application.ErrNotFound
 		}
 		for _, other := range candidates[1:] {
-			if !bytes.Equal(other.Text, candidates[0].Text) {
+			if !bytes.Equal(other.Text, candidates[0].Text) && !candidates[0].IsEncrypted {
 				name := func(o Object) string {
 					return strings.TrimPrefix(o.Place.File, f.Repository.Root()+string(filepath.Separator))
 				}
 				return nil, fmt.Errorf("both %s and %s hold one", name(candidates[0]), name(other))
 			}
 		}
-		return candidates[0].Text, nil
+		return candidates[0].readable()
 	}
 }
 
@@ -59,20 +64,34 @@ func nearest(all []Object, file string) []Object {
 	return all
 }
 
-// referable returns the repository's Flux sources, ConfigMaps and Secrets, by kind and name.
-func (f *Finder) referable() map[application.ObjectID][]Object {
-	all, _ := f.referables.Do(struct{}{}, func() (map[application.ObjectID][]Object, error) {
-		all := map[application.ObjectID][]Object{}
+// referables is the repository's objects that applications may refer to.
+type referables struct {
+	all []Object
+	// byName has keys without a namespace.
+	byName           map[application.ObjectID][]Object
+	argoCDNamespaces map[string]bool
+}
+
+func (f *Finder) others() referables {
+	r, _ := f.referables.Do(struct{}{}, func() (referables, error) {
+		r := referables{byName: map[application.ObjectID][]Object{}, argoCDNamespaces: map[string]bool{}}
 		for _, file := range f.list(f.Repository.Root()).files {
 			// A file that cannot be read holds nothing to refer to, and the lookup then says so.
-			data, _, _ := f.content(file)
-			_, others, _ := read(file, data)
-			for _, o := range others {
-				key := application.ObjectID{Kind: o.Kind, Name: o.Name}
-				all[key] = append(all[key], o)
+			if data, _, _ := f.content(file); application.Mentions(data, "apiVersion") {
+				_, others, _ := read(file, data)
+				r.all = append(r.all, others...)
 			}
 		}
-		return all, nil
+		for _, o := range r.all {
+			key := application.ObjectID{Kind: o.Kind, Name: o.Name}
+			r.byName[key] = append(r.byName[key], o)
+		}
+		for _, o := range slices.Concat(r.all, f.Cluster) {
+			if o.Namespace != "" && (o.Kind == "AppProject" || o.IsCluster || o.Name == "argocd-cm") {
+				r.argoCDNamespaces[o.Namespace] = true
+			}
+		}
+		return r, nil
 	})
-	return all
+	return r
 }

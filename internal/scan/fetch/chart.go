@@ -34,7 +34,7 @@ func (f *Fetcher) Chart(ctx context.Context, chart Chart) (string, error) {
 	return f.fetched.Do(chart.String(), func() (string, error) {
 		dir, err := Within(context.WithoutCancel(ctx), f.options.Timeout, func(context.Context) (string, error) { return f.locate(chart) })
 		if err != nil {
-			err = fmt.Errorf("fetching the chart %s: %w", chart, err)
+			err = &Error{"the chart " + chart.String(), err}
 		}
 		return dir, err
 	})
@@ -55,14 +55,15 @@ func (f *Fetcher) locate(chart Chart) (string, error) {
 			return "", err
 		}
 	}
-	return unpack(f.place("charts", Identity(chart.Repository), chart.Name, chart.Version), func() ([]byte, error) { return pull(chart) })
+	entry := f.place("charts", Identity(chart.Repository), chart.Name, chart.Version)
+	return f.unpack(entry, func() ([]byte, error) { return pull(chart) })
 }
 
 func isDigest(version string) bool { return strings.HasPrefix(version, "sha256:") }
 
 // unpack returns the chart's own folder, which is the only one in its archive.
-func unpack(folder string, archive func() ([]byte, error)) (string, error) {
-	err := store(folder, func(dir string) error {
+func (f *Fetcher) unpack(entry string, archive func() ([]byte, error)) (string, error) {
+	folder, err := f.store(entry, func(dir string) error {
 		data, err := archive()
 		if err != nil {
 			return err
@@ -99,7 +100,7 @@ func (f *Fetcher) fromFolder(folder string, chart Chart) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return unpack(f.place("charts", string(data)), func() ([]byte, error) { return data, nil })
+		return f.unpack(f.place("charts", string(data)), func() ([]byte, error) { return data, nil })
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {

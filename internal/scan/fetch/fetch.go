@@ -4,11 +4,8 @@ package fetch
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	helmcli "helm.sh/helm/v3/pkg/cli"
@@ -35,6 +32,7 @@ type Fetcher struct {
 	trees    Once[string, Tree]
 	indexes  Once[string, *repo.IndexFile]
 	refs     Once[string, map[string]string]
+	stored   Once[string, string]
 }
 
 // New returns a fetcher for one run: a branch or a version range is resolved once.
@@ -52,10 +50,27 @@ func (f *Fetcher) Folder(address string) (string, bool) {
 	return folder, ok
 }
 
-// Within returns what work returns, or an error once the time limit has passed. Helm's and
-// kustomize's calls take no context, so work may be left running.
+// Error is a failure to fetch something.
+type Error struct {
+	// What is an address, or a chart.
+	What string
+	Err  error
+}
+
+func (e *Error) Error() string { return "fetching " + e.What + ": " + e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+// TimeoutError is the error of [Within] for work that took too long.
+type TimeoutError struct{ Limit time.Duration }
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("no result after %s; --timeout sets the limit", e.Limit)
+}
+
+// Within returns what work returns, or an error once the time limit has passed. It does not
+// wait for work that is late, since kustomize's calls and Helm's downloads take no context.
 func Within[T any](ctx context.Context, limit time.Duration, work func(context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no result after %s; --timeout sets the limit", limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, &TimeoutError{limit})
 	defer cancel()
 	type result struct {
 		value T
@@ -82,35 +97,6 @@ func Within[T any](ctx context.Context, limit time.Duration, work func(context.C
 	}
 	var none T
 	return none, context.Cause(ctx)
-}
-
-// place returns the cache's folder for a key. Its name is a digest, since an address may hold a password.
-func (f *Fetcher) place(kind string, key ...string) string {
-	digest := sha256.Sum256([]byte(strings.Join(key, "\x00")))
-	return filepath.Join(f.options.Cache, kind, fmt.Sprintf("%x", digest[:16]))
-}
-
-// store fills a folder of the cache unless it is there. The folder appears whole or not at all.
-func store(folder string, fill func(dir string) error) error {
-	if exists(folder) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(folder), 0o700); err != nil {
-		return err
-	}
-	partial, err := os.MkdirTemp(filepath.Dir(folder), "partial-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(partial) }()
-	if err := fill(partial); err != nil {
-		return err
-	}
-	// Another run may have been faster.
-	if err := os.Rename(partial, folder); err != nil && !exists(folder) {
-		return err
-	}
-	return nil
 }
 
 func exists(path string) bool {

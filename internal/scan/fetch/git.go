@@ -23,6 +23,8 @@ type Tree struct {
 	Dir string
 	// Commit is empty for a folder that stands in for the repository.
 	Commit string
+	// IsGuess says that a folder stands in for a revision of which git knows nothing there.
+	IsGuess bool
 }
 
 var (
@@ -32,19 +34,16 @@ var (
 
 // Git returns a repository's files at a branch, a tag, a range of tags or a commit.
 func (f *Fetcher) Git(ctx context.Context, address, revision string) (Tree, error) {
-	if folder, ok := f.Folder(address); ok {
-		return Tree{Dir: folder}, nil
-	}
-	if !isRemoteGit(address) {
-		return Tree{}, fmt.Errorf("%s: only https, http, ssh and git addresses are fetched; --map URL=DIR reads a repository from a folder", address)
-	}
 	return f.trees.Do(address+"\x00"+revision, func() (Tree, error) {
 		// Other applications wait for this too, so the first one's time limit must not end it.
 		tree, err := Within(context.WithoutCancel(ctx), f.options.Timeout, func(ctx context.Context) (Tree, error) {
+			if folder, ok := f.Folder(address); ok {
+				return f.fromClone(ctx, folder, address, revision)
+			}
 			return f.checkOut(ctx, address, cmp.Or(revision, "HEAD"))
 		})
 		if err != nil {
-			err = fmt.Errorf("fetching %s: %w", address, err)
+			err = &Error{address, err}
 		}
 		return tree, err
 	})
@@ -58,6 +57,10 @@ func isRemoteGit(address string) bool {
 }
 
 func (f *Fetcher) checkOut(ctx context.Context, address, revision string) (Tree, error) {
+	if !isRemoteGit(address) {
+		return Tree{}, errors.New("only https, http, ssh and git addresses are fetched; " +
+			"--map URL=DIR reads a repository from a folder")
+	}
 	commit, ref := revision, revision
 	if !fullCommit.MatchString(revision) {
 		refs, err := f.refs.Do(address, func() (map[string]string, error) { return listRefs(ctx, address) })
@@ -70,22 +73,27 @@ func (f *Fetcher) checkOut(ctx context.Context, address, revision string) (Tree,
 			return Tree{}, fmt.Errorf("it has no branch or tag %q", revision)
 		}
 	}
-	folder := f.place("git", Identity(address), commit)
-	err := store(folder, func(dir string) error { return download(ctx, dir, address, ref, commit) })
+	folder, err := f.store(f.place("git", Identity(address), commit), func(dir string) error {
+		return writeCommit(ctx, dir, commit, func(objects string) error { return download(ctx, objects, address, ref) })
+	})
 	return Tree{Dir: folder, Commit: commit}, err
 }
 
 // listRefs returns the commit of each ref.
 func listRefs(ctx context.Context, address string) (map[string]string, error) {
 	out, err := git(ctx, "--git-dir="+os.DevNull, "ls-remote", "--", address)
+	return parseRefs(out), err
+}
+
+func parseRefs(out string) map[string]string {
 	refs := map[string]string{}
 	for line := range strings.Lines(out) {
 		// An annotated tag's commit follows the tag itself.
-		if commit, name, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok && fullCommit.MatchString(commit) {
-			refs[strings.TrimSuffix(name, "^{}")] = commit
+		if fields := strings.Fields(line); len(fields) == 2 && fullCommit.MatchString(fields[0]) {
+			refs[strings.TrimSuffix(fields[1], "^{}")] = fields[0]
 		}
 	}
-	return refs, err
+	return refs
 }
 
 func findRef(refs map[string]string, revision string) string {
@@ -121,8 +129,8 @@ func highest(versions []string, within string) (best string) {
 	return best
 }
 
-// download writes the files of a commit to dir. Without a ref, the commit is abbreviated.
-func download(ctx context.Context, dir, address, ref, commit string) error {
+// writeCommit writes the files of a commit to dir. fill brings the commit into a new bare repository.
+func writeCommit(ctx context.Context, dir, commit string, fill func(objects string) error) error {
 	objects := filepath.Join(dir, ".git")
 	if _, err := git(ctx, "init", "--quiet", "--bare", "--template=", "--", objects); err != nil {
 		return err
@@ -134,20 +142,29 @@ func download(ctx context.Context, dir, address, ref, commit string) error {
 	if err := os.WriteFile(filepath.Join(objects, "info", "attributes"), []byte("* -filter -text\n"), 0o600); err != nil {
 		return err
 	}
-	in := func(args ...string) error {
-		_, err := git(ctx, slices.Concat([]string{"--git-dir=" + objects, "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false"}, args)...)
+	if err := fill(objects); err != nil {
 		return err
 	}
-	// Not every server hands out a commit by its name.
-	if ref == "" || in("fetch", "--quiet", "--depth=1", "--no-recurse-submodules", "--", address, ref) != nil {
-		if err := in("fetch", "--quiet", "--no-recurse-submodules", "--", address, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"); err != nil {
-			return err
-		}
-	}
-	if err := in("--work-tree="+dir, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit); err != nil {
+	_, err := gitIn(ctx, objects, "--work-tree="+dir, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit)
+	return errors.Join(err, os.RemoveAll(objects))
+}
+
+// download fetches a ref, or else everything: not every server hands out a commit by its name.
+func download(ctx context.Context, objects, address, ref string) error {
+	fetch := func(args ...string) error {
+		_, err := gitIn(ctx, objects, append([]string{"fetch", "--quiet", "--no-recurse-submodules"}, args...)...)
 		return err
 	}
-	return os.RemoveAll(objects)
+	if ref != "" && fetch("--depth=1", "--", address, ref) == nil {
+		return nil
+	}
+	return fetch("--", address, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+}
+
+func gitIn(ctx context.Context, gitDir string, args ...string) (string, error) {
+	options := []string{"--git-dir=" + gitDir, "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false"}
+	out, err := git(ctx, append(options, args...)...)
+	return strings.TrimSpace(out), err
 }
 
 // git runs the user's git, which has their credentials. It asks no questions.

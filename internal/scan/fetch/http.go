@@ -22,7 +22,10 @@ func (f *Fetcher) URL(ctx context.Context, address string) ([]byte, error) {
 		data, err := Within(context.WithoutCancel(ctx), f.options.Timeout, func(context.Context) ([]byte, error) {
 			return f.get(address, &repo.Entry{})
 		})
-		return string(data), err
+		if err != nil {
+			return "", &Error{address, err}
+		}
+		return string(data), nil
 	})
 	return []byte(text), err
 }
