@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -75,6 +76,9 @@ func (c *command) run(path string) error {
 	}
 	// Helm's warnings do not name their chart, and may quote its values.
 	log.SetOutput(io.Discard)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300) // nearly all that a scan allocates is garbage once an application is judged
+	}
 	// An interrupted scan still removes its temporary files, which hold values.
 	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -179,3 +179,40 @@ func (w *walk) followChart(ctx context.Context, c *appOfApps) []*Row {
 	isUnjudged := func(row *Row) bool { return row.Error != "" }
 	return append(rows, slices.DeleteFunc(w.follow(ctx, items(unsure)), isUnjudged)...)
 }
+
+// opaque builds the kustomizations that no application has built, for the Applications that they may bring in.
+func (w *walk) opaque(ctx context.Context, folders []application.Folder) []*Row {
+	isBuilt := func(folder application.Folder) bool {
+		_, file, _ := folder.Kustomization() // it has been read
+		_, is := w.built.Load(filepath.Join(folder.Dir(), file))
+		return is || w.isNamed(folder.Dir())
+	}
+	folders = slices.DeleteFunc(folders, isBuilt)
+	built := make([][]discover.Object, len(folders))
+	w.each(len(folders), func(i int) { built[i] = w.Build(ctx, folders[i], application.Kustomize) })
+	failed := map[string]application.Folder{}
+	var objects, failures []discover.Object
+	for i, made := range built {
+		if len(made) == 1 && made[0].Err != nil && made[0].Text == nil {
+			made[0].Err = fmt.Errorf("its charts or remote bases may hold Applications: %w", made[0].Err)
+			failures, failed[made[0].From] = append(failures, made[0]), folders[i]
+		} else {
+			objects = append(objects, made...)
+		}
+	}
+	rows := w.follow(ctx, items(objects))
+	failures = slices.DeleteFunc(failures, func(o discover.Object) bool { return isBuilt(failed[o.From]) })
+	return append(rows, w.follow(ctx, items(failures))...)
+}
+
+// withChosen adds the charts that the user has named values for.
+func (w *walk) withChosen(charts []discover.Chart) []discover.Chart {
+	for _, set := range w.options.values {
+		isListed := slices.ContainsFunc(charts, func(c discover.Chart) bool { return c.Dir() == set.chart })
+		if !isListed && set.chart != "" && w.isFolder && contains(w.target, set.chart) {
+			folder, _ := w.Repository.Sub(set.chart[len(w.root):]) // it was located
+			charts = append(charts, discover.Chart{Folder: folder})
+		}
+	}
+	return charts
+}

@@ -70,19 +70,8 @@ func (w *walk) all(ctx context.Context, found discover.Found) []*Row {
 	objects := slices.DeleteFunc(found.Objects, func(o discover.Object) bool { return o.Kind == discover.ApplicationSet && o.IsLive && owners[o.Name] })
 	rows, objects := w.kustomizations(ctx, objects)
 	rows = append(rows, w.follow(ctx, items(objects))...)
-	return append(rows, w.charts(ctx, w.withChosen(found.Charts))...)
-}
-
-// withChosen adds the charts that the user has named values for.
-func (w *walk) withChosen(charts []discover.Chart) []discover.Chart {
-	for _, set := range w.options.values {
-		isListed := slices.ContainsFunc(charts, func(c discover.Chart) bool { return c.Dir() == set.chart })
-		if !isListed && set.chart != "" && w.isFolder && contains(w.target, set.chart) {
-			folder, _ := w.Repository.Sub(set.chart[len(w.root):]) // it was located
-			charts = append(charts, discover.Chart{Folder: folder})
-		}
-	}
-	return charts
+	rows = append(rows, w.charts(ctx, w.withChosen(found.Charts))...)
+	return append(rows, w.opaque(ctx, found.Opaque)...)
 }
 
 // follow checks a generation at a time, so that the result does not depend on which job is faster.

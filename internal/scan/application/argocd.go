@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -71,7 +72,8 @@ func (r *Renderer) open(ctx context.Context, app Application, source Source) (*R
 		"KUBE_VERSION": withoutSuffix(r.KubeVersion),
 		"REVISION":     revision, "REVISION_SHORT": revision[:min(len(revision), 7)],
 		"REVISION_SHORT_8": revision[:min(len(revision), 8)],
-		"SOURCE_PATH":      source.Path, "SOURCE_REPO_URL": source.RepoURL, "SOURCE_TARGET_REVISION": source.TargetRevision,
+		"SOURCE_PATH":      source.Path, "SOURCE_REPO_URL": source.RepoURL,
+		"SOURCE_TARGET_REVISION": source.TargetRevision,
 	})
 	if release.Tool, err = folder.tool(source); err != nil {
 		return nil, err
@@ -153,6 +155,8 @@ func (r *Release) fetch(ctx context.Context, source Source) (folder Folder, revi
 	}
 	if folder, err = folder.Sub(source.Path); err != nil {
 		err = fmt.Errorf("the path %w", err)
+	} else if entries, _ := os.ReadDir(folder.Dir()); len(entries) == 0 { // git has no empty folders
+		err = fmt.Errorf("the path %s is empty, as is a git submodule that is not checked out", source.Path)
 	}
 	return folder, cmp.Or(revision, unknownCommit), err
 }
@@ -251,8 +255,9 @@ func (r *Release) readHelm(ctx context.Context, sources []Source) error {
 		KubeVersion: withoutSuffix(given.KubeVersion), APIVersions: given.APIVersions,
 		IgnoreMissingValueFiles: given.IgnoreMissingValueFiles,
 		plainFiles:              !r.renderer.ArgoCD.Has(argocd.ValueFileGlobs),
-		SkipCRDs:                given.SkipCRDs, SkipTests: given.SkipTests, SkipSchemaValidation: given.SkipSchemaValidation,
-		Set: map[string]string{}, SetString: map[string]string{}, SetFile: map[string]string{},
+		SkipCRDs:                given.SkipCRDs, SkipTests: given.SkipTests,
+		SkipSchemaValidation: given.SkipSchemaValidation,
+		Set:                  map[string]string{}, SetString: map[string]string{}, SetFile: map[string]string{},
 		download: func(address string) ([]byte, error) { return r.renderer.Fetcher.URL(ctx, address) },
 		others: func(ref string) (Folder, error) {
 			i := slices.IndexFunc(sources, func(s Source) bool { return s.Ref == ref })

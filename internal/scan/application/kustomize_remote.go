@@ -11,7 +11,8 @@ import (
 // remoteEntry matches all that kustomize would hand to git or to an HTTP client: a scheme, a user, or GitHub's host.
 var remoteEntry = regexp.MustCompile(`(?i)^(?:git::|[a-z][a-z0-9+.-]*://|[a-z][a-z0-9-]*@|github\.com[/:])`)
 
-func isRemote(entry string) bool { return remoteEntry.MatchString(entry) }
+// IsRemote says whether a kustomization's entry must be fetched.
+func IsRemote(entry string) bool { return remoteEntry.MatchString(entry) }
 
 type remoteBase struct{ repository, path, revision string }
 

@@ -154,12 +154,12 @@ func (d *sourceDisk) add(folder Folder, data []byte) string {
 // include returns the local name of a kustomization's entry.
 func (d *sourceDisk) include(ctx context.Context, folder Folder, entry string) (string, error) {
 	if strings.Contains(entry, "\n") {
-		if strings.Contains(entry, "apiVersion") && !isRemote(strings.TrimSpace(entry)) {
+		if strings.Contains(entry, "apiVersion") && !IsRemote(strings.TrimSpace(entry)) {
 			return entry, nil // a plugin's configuration, written in place
 		}
 		return "", fmt.Errorf("%q is not a path", entry)
 	}
-	if !isRemote(entry) {
+	if !IsRemote(entry) {
 		if sub, err := folder.Sub(entry); err == nil {
 			return entry, d.prepare(ctx, sub, false)
 		}

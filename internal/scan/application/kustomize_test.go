@@ -16,7 +16,7 @@ var remoteBases = map[string]remoteBase{
 
 func TestRemoteBases(t *testing.T) {
 	for entry, want := range remoteBases {
-		if got, isGit := parseRemoteBase(entry); !isRemote(entry) || !isGit || got != want {
+		if got, isGit := parseRemoteBase(entry); !IsRemote(entry) || !isGit || got != want {
 			t.Errorf("%s: got %+v, want %+v", entry, got, want)
 		}
 	}

@@ -2,7 +2,9 @@ package discover
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -118,9 +120,13 @@ func (f *Finder) ValuesFiles(c Chart) (files []string) {
 		return known, unknown
 	}
 	for _, file := range c.candidates {
-		keys, mayBeValues := f.topKeys(file)
-		isNamedSo := mayBeValues && strings.HasPrefix(filepath.Base(file), "values")
-		if known, unknown := count(keys); isNamedSo || known > 0 && known >= unknown {
+		keys, err := f.topKeys(file)
+		if errors.Is(err, errNoValues) {
+			continue
+		}
+		// The render of a broken file says what is wrong with it.
+		known, unknown := count(keys)
+		if err != nil || strings.HasPrefix(filepath.Base(file), "values") || known > 0 && known >= unknown {
 			files = append(files, file)
 		}
 	}
@@ -160,17 +166,24 @@ func (f *Finder) keysOf(c Chart) map[string]bool {
 	return known
 }
 
-// topKeys reports false for a manifest. A file that is broken has no keys, and its render says what is wrong.
-func (f *Finder) topKeys(file string) (keys []string, mayBeValues bool) {
-	keys, _ = f.keys.Do(file, func() ([]string, error) {
+var errNoValues = errors.New("it is a manifest, or is encrypted")
+
+// topKeys returns the top-level keys of a file that may hold values. A list and a template have none.
+func (f *Finder) topKeys(file string) ([]string, error) {
+	return f.keys.Do(file, func() ([]string, error) {
 		data, _, _ := f.content(file)
-		text, _ := yaml.Decode(yaml.Input{Data: data})
+		text, err := yaml.Decode(yaml.Input{Data: data})
 		var top map[string]goyaml.Node
-		_ = goyaml.Unmarshal(text, &top)
-		return slices.Collect(maps.Keys(top)), nil
+		if err = cmp.Or(err, goyaml.Unmarshal(text, &top)); err != nil {
+			if bytes.Contains(text, []byte("{{")) || goyaml.Unmarshal(text, new([]goyaml.Node)) == nil {
+				return nil, nil
+			}
+			return nil, err
+		}
+		keys := slices.Collect(maps.Keys(top))
+		if slices.Contains(keys, "apiVersion") && slices.Contains(keys, "kind") || slices.Contains(keys, "sops") {
+			return nil, errNoValues
+		}
+		return keys, nil
 	})
-	if slices.Contains(keys, "apiVersion") && slices.Contains(keys, "kind") || slices.Contains(keys, "sops") {
-		return nil, false
-	}
-	return keys, true
 }

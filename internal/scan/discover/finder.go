@@ -38,6 +38,8 @@ type Found struct {
 	// Charts may make Applications. They are best rendered with the values of the
 	// Application that names them, so that is left to the caller.
 	Charts []Chart
+	// Opaque are the kustomizations that may hold Applications in a chart or a remote base.
+	Opaque []application.Folder
 }
 
 // listing is the locations that a walk came across.
@@ -54,6 +56,10 @@ func (f *Finder) InFolder(ctx context.Context, dir string) Found {
 	graph := kustomizations{finder: f, nodes: map[string]*kustomization{}}
 	taken := map[string]bool{}
 	for _, root := range graph.roots(all.kustomizations) {
+		if !root.holdsReleases {
+			found.Opaque = append(found.Opaque, root.folder)
+			continue
+		}
 		built := f.Build(ctx, root.folder, application.Kustomize)
 		// What a failed build would have read is still worth a look by itself.
 		if len(built) != 1 || built[0].Kind != Kustomization || built[0].Err == nil {

@@ -21,10 +21,12 @@ type kustomization struct {
 	includes           []*kustomization
 	resources, patches []string
 	holdsReleases      bool
-	isIncluded         bool
+	// isOpaque says that it includes a chart or something remote, so that only a build tells what it holds.
+	isOpaque   bool
+	isIncluded bool
 }
 
-// roots returns those that hold what is looked for, and that no other includes.
+// roots returns those that hold what is looked for, or may, and that no other includes.
 func (g *kustomizations) roots(dirs []string) []*kustomization {
 	var all []*kustomization
 	for _, dir := range slices.Compact(dirs) {
@@ -32,7 +34,9 @@ func (g *kustomizations) roots(dirs []string) []*kustomization {
 			all = append(all, g.node(folder))
 		}
 	}
-	return slices.DeleteFunc(all, func(k *kustomization) bool { return k.isIncluded || !k.holdsReleases })
+	return slices.DeleteFunc(all, func(k *kustomization) bool {
+		return k.isIncluded || !k.holdsReleases && !k.isOpaque
+	})
 }
 
 func (g *kustomizations) node(folder application.Folder) *kustomization {
@@ -47,12 +51,16 @@ func (g *kustomizations) node(folder application.Folder) *kustomization {
 	}
 	// A component is never built by itself.
 	node.isIncluded = k.Kind == types.ComponentKind
+	node.isOpaque = len(k.HelmCharts) > 0
 	for _, entry := range slices.Concat(k.Resources, k.Components) {
-		if sub, err := folder.Sub(entry); err == nil {
+		if application.IsRemote(entry) {
+			node.isOpaque = true
+		} else if sub, err := folder.Sub(entry); err == nil {
 			included := g.node(sub)
 			included.isIncluded = true
 			node.includes = append(node.includes, included)
 			node.holdsReleases = node.holdsReleases || included.holdsReleases
+			node.isOpaque = node.isOpaque || included.isOpaque
 		} else if file, err := folder.Confine(filepath.Join(folder.Dir(), entry)); err == nil {
 			node.resources = append(node.resources, file)
 			node.holdsReleases = node.holdsReleases || len(g.finder.objectsIn(file)) > 0
