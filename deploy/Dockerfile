@@ -1,5 +1,7 @@
 # Build from the root of a clone: docker build -f deploy/Dockerfile .
 ARG GO_IMAGE=docker.io/library/golang:1.26
+# The plugin runs Argo CD's own argocd-cmp-server in this image, and OpenShift GitOps links that against glibc.
+ARG BASE_IMAGE=gcr.io/distroless/base-debian12
 
 FROM --platform=$BUILDPLATFORM $GO_IMAGE AS build
 WORKDIR /src
@@ -14,8 +16,7 @@ ARG VERSION
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -gcflags=all=-dwarf=false \
     -ldflags="-s -w -X github.com/rehook/rehook/internal/host.stamped=$VERSION" -o /out/ ./cmd/...
 
-FROM scratch
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+FROM $BASE_IMAGE
 COPY --from=build /out/ /usr/local/bin/
 COPY deploy/plugin/plugin.yaml /home/argocd/cmp-server/config/
 ENV PATH=/usr/local/bin HOME=/tmp

@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"crypto/x509"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,16 +18,22 @@ import (
 
 // buildImage runs the whole Dockerfile with no container engine and no network. In place of the
 // golang image stands an empty one, into which this machine's shell, Go and Go's caches are mounted.
+// In place of the base image stands one with this machine's C library.
 const buildImage = `
 buildah() { command buildah --root "$PWD/storage" --runroot "$PWD/run" --storage-driver vfs "$@"; }
 go -C "$CLONE" mod download
 base=$(buildah from scratch)
-buildah copy --quiet "$base" /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+for library in $(ldd /usr/bin/env | grep -o '/[^ ]*'); do
+	buildah copy --quiet "$base" "$(realpath "$library")" "$library"
+done
+buildah commit --quiet "$base" localhost/base
+base=$(buildah from scratch)
 mkdir empty && buildah copy --quiet "$base" empty /tmp
 buildah config --env PATH=/goroot/bin:/usr/bin:/bin --env GOCACHE=/cache --env GOMODCACHE=/modules --env GOPROXY=off "$base"
 buildah commit --quiet "$base" localhost/go
 for dir in /bin /lib /lib64 /usr; do if [ -e $dir ]; then mounts+=(-v "$(realpath $dir):$dir:ro"); fi; done
-buildah build --isolation chroot --pull-never --build-arg GO_IMAGE=localhost/go --build-arg VERSION=v1.2.3 "${mounts[@]}" \
+buildah build --isolation chroot --pull-never --build-arg GO_IMAGE=localhost/go \
+	--build-arg BASE_IMAGE=localhost/base --build-arg VERSION=v1.2.3 "${mounts[@]}" \
 	-v "$(go env GOROOT):/goroot:ro" -v "$(go env GOCACHE):/cache" -v "$(go env GOMODCACHE):/modules" \
 	-f "$CLONE/deploy/Dockerfile" -t localhost/rehook "$CLONE" >&2
 buildah push --quiet localhost/rehook oci:layout:rehook
@@ -86,16 +91,13 @@ func TestImage(t *testing.T) {
 	u.run(buildImage)
 	p := pod{user: u, root: u.dir + "/bundle/rootfs", env: read[[]string](u, ".process.env", "bundle/config.json"), volumes: u.dir + "/volumes"}
 
-	want := "etc/ssl/certs/ca-certificates.crt home/argocd/cmp-server/config/plugin.yaml usr/local/bin/helm-rehook usr/local/bin/rehook"
-	if got := u.run(`cd bundle/rootfs; find * ! -type d | LC_ALL=C sort | xargs`); got != want {
+	want := "home/argocd/cmp-server/config/plugin.yaml usr/local/bin/helm-rehook usr/local/bin/rehook"
+	if got := u.run(`cd bundle/rootfs; find * ! -type d ! -name '*.so*' | LC_ALL=C sort | xargs`); got != want {
 		t.Errorf("the image holds %s", got)
 	}
 	// The sandbox maps its user to the files' owner, so it cannot show this.
 	if closed := u.run(`find bundle/rootfs/* ! -perm -o=r -o -perm -u=x ! -perm -o=x`); closed != "" {
 		t.Errorf("not open to every user: %s", closed)
-	}
-	if !x509.NewCertPool().AppendCertsFromPEM([]byte(u.run("cat bundle/rootfs/etc/ssl/certs/ca-certificates.crt"))) {
-		t.Error("the image has no root certificates")
 	}
 	// Kubernetes needs a number to enforce runAsNonRoot.
 	wantText(t, u.run(`yq '.config.User' -p json -o yaml layout/blobs/sha256/$(yq -p json -o yaml '.config.digest' \
@@ -110,7 +112,8 @@ func TestImage(t *testing.T) {
 func (p pod) wantStandIn() {
 	installer := read[corev1.Container](p.user, ".repoServer.initContainers[0]", `"$ROOT/deploy/stand-in/values.yaml"`)
 	wantText(p.t, p.output(installer), "/stand-in/helm is rehook v1.2.3")
-	wantText(p.t, p.run(`PATH=`+p.volume("rehook-stand-in")+`:$PATH helm template shop ./shop --set rehook.enabled=true`), "argocd.argoproj.io/hook: PostDelete")
+	wantText(p.t, p.run(`PATH=`+p.volume("rehook-stand-in")+`:$PATH helm template shop ./shop --set-file `+
+		"rehook.enabled=rehook-stand-in-is-missing"), "argocd.argoproj.io/hook: PostDelete")
 }
 
 // wantPluginServer starts Argo CD's real plugin server in the image, and then runs the commands that it would.
@@ -120,6 +123,9 @@ func (p pod) wantPluginServer() {
 	argoCD := must.Get(programs.ArgoCD3.Program().Ensure(t.Context()))(t).Bin("argocd")
 	p.run(`cp ` + argoCD + " " + p.volume("var-files") + `/argocd-cmp-server; cp -R shop ` + p.volume("rehook-tmp"))
 	sidecar.Args = []string{"cmp-server"} // the suite's build of Argo CD does not go by its own name
+	// The suite's build is static, so a dynamically linked program starts it.
+	p.run("cp /usr/bin/env " + p.volume("var-files"))
+	sidecar.Command = append([]string{"/var/run/argocd/env"}, sidecar.Command...)
 	server := p.command(sidecar)
 	server.Stderr = t.Output()
 	must.Succeed(t, server.Start())
