@@ -35,7 +35,7 @@ func ExampleRun() {
 	}
 	fmt.Print(string(result.Manifests))
 	// Output:
-	// warning: Job/migrate: The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync. It does not run.
+	// warning: Job/migrate: The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync.
 	// note: Job/migrate: TTL raised to 600 seconds, so that Argo CD sees the Job finish.
 	// apiVersion: batch/v1
 	// kind: Job

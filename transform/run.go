@@ -25,23 +25,17 @@ type Result struct {
 // Run transforms the inputs as one release. An error other than [ErrFindings]
 // means bad input or bad options.
 func Run(options Options, inputs ...Input) (Result, error) {
-	pieces, findings, err := RunInPieces(options, inputs...)
-	if err != nil {
-		return Result{Findings: findings}, err
-	}
-	return Result{Manifests: bytes.Join(pieces, nil), Findings: findings}, nil
-}
-
-// RunInPieces is [Run] without the copy that joins the manifests. They are
-// slices to write one after the other, and most share the inputs' memory.
-func RunInPieces(options Options, inputs ...Input) (manifests [][]byte, findings []Finding, err error) {
 	files := make([]yaml.Input, len(inputs))
 	for i, input := range inputs {
 		files[i] = yaml.Input(input)
 	}
 	result, err := pipeline.Run(options, files...)
+	var pieces [][]byte
 	if err == nil {
-		manifests, err = result.Pieces()
+		pieces, err = result.Pieces()
 	}
-	return manifests, result.Findings, err
+	if err != nil {
+		return Result{Findings: result.Findings}, err
+	}
+	return Result{Manifests: bytes.Join(pieces, nil), Findings: result.Findings}, nil
 }

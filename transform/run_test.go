@@ -1,7 +1,6 @@
 package transform_test
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,19 +10,6 @@ import (
 
 func hookSecret(value string) []byte {
 	return fmt.Appendf(nil, "apiVersion: v1\nkind: Secret\nmetadata:\n  name: key\n  annotations: {helm.sh/hook: pre-install}\nstringData: {key: %s}\n", value)
-}
-
-func TestASecretThatChangesBetweenRendersIsAnError(t *testing.T) {
-	for second, want := range map[string]error{"hunter2": nil, "hunter3": transform.ErrFindings} {
-		options := transform.Options{Rerender: func() ([]byte, error) { return hookSecret(second), nil }}
-		result, err := transform.Run(options, transform.Input{Name: "chart", Data: hookSecret("hunter2")})
-		if !errors.Is(err, want) || (result.Manifests == nil) != (want != nil) {
-			t.Errorf("with a second render of %s: error %v and output %q, want %v", second, err, result.Manifests, want)
-		}
-		if text := fmt.Sprint(result.Findings); strings.Contains(text, "hunter") || !strings.Contains(text, "RespectIgnoreDifferences=true") {
-			t.Errorf("the findings must give the settings and no value: %s", text)
-		}
-	}
 }
 
 func TestOnlyAHookThatIsTooLargeIsAppliedServerSide(t *testing.T) {

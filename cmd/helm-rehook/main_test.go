@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/rehook/rehook/internal/cli"
 )
+
+var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"helm-rehook": main, "helm": main, "helm-sdk": helmSDK, "rehook": func() { os.Exit(cli.Main("rehook", nil)) }})
@@ -26,7 +29,7 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata", RequireExplicitExec: true,
+		Dir: "testdata", UpdateScripts: *update, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SHOP", shop)
 			env.Setenv("FAULTS", filepath.Join(shop, "..", "..", "faults"))

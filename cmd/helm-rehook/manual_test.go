@@ -19,6 +19,7 @@ import (
 	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/render/sdk"
 	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/transform"
 )
 
 // TestManual follows each page from top to bottom. The comment above a block says what to do with it:
@@ -27,6 +28,7 @@ import (
 //	exit: CODE           run it, and expect that exit code
 //	none, on text, json  find its lines in the output of the last command
 //	none, on diff        find its added lines in that output, and none of its removed lines
+//	none, on patch       find its added lines in what the filter makes of testdata/cases, and its removed ones in those
 //	file: NAME           write it to a file, for a later command or a test in e2e
 //	step: NAME           leave it to a test in e2e, which has real engines and tools
 //	in: PATH             find its lines in that file of the repository
@@ -144,6 +146,8 @@ func (r *reader) follow(block manual.Block, later []manual.Block) error {
 		return find(block, r.output)
 	case block.Kind == "" && block.Language == "diff":
 		return findChanges(block, r.output)
+	case block.Kind == "" && block.Language == "patch":
+		return r.findInCases(block)
 	case block.Kind == "in":
 		text, err := os.ReadFile(filepath.Join(r.root, block.Argument))
 		return errors.Join(err, find(block, string(text)))
@@ -220,4 +224,20 @@ func helmSDK() {
 		os.Exit(3)
 	}
 	fmt.Print(string(rendered.Manifests))
+}
+
+func (r *reader) findInCases(patch manual.Block) error {
+	files, err := filepath.Glob(filepath.Join(r.root, "testdata", "cases", "*.yaml"))
+	texts := map[byte]string{}
+	for _, file := range files {
+		data, readErr := os.ReadFile(file)
+		result, runErr := transform.Run(transform.Options{}, transform.Input{Name: file, Data: data})
+		texts['-'], texts['+'], err = texts['-']+string(data), texts['+']+string(result.Manifests), errors.Join(err, readErr, runErr)
+	}
+	for line := range strings.Lines(patch.Text) {
+		if text, isChange := texts[line[0]]; isChange && !strings.Contains(text, strings.TrimSpace(line[1:])) {
+			err = errors.Join(err, fmt.Errorf("no case has the line %q", line))
+		}
+	}
+	return err
 }

@@ -7,9 +7,14 @@ import (
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/predict"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/volatile"
 	"github.com/rehook/rehook/internal/yaml"
 )
+
+// chartInput stands for the file of a chart's render.
+const chartInput = "chart"
 
 // Source is one release: rendered manifests, or a chart that can be rendered.
 type Source struct {
@@ -23,7 +28,7 @@ type Source struct {
 	File string
 	Line int
 	// Application is nil if nothing is known of it.
-	Application *Application
+	Application *predict.Application
 }
 
 // Manifests returns the release as it was rendered.
@@ -48,28 +53,14 @@ func (s *Subject) Judge() (Release, error) {
 	source := s.source
 	r := Release{Name: source.Name, source: source}
 	r.Findings, r.Remaining = newFixer(s).withFixes()
+	if r.hasRehook() {
+		r.Findings = nil
+	}
 	if source.Chart != nil {
-		drifts, err := s.compareRenders(source.Chart)
-		if err != nil {
-			return Release{}, err
-		}
-		r.Findings = append(r.Findings, drifts...)
-	} else if source.Application == nil && s.mayHideChanges() {
+		s.locate(r.Findings, source.Chart)
+		s.locate(r.Remaining, source.Chart)
+	} else if source.Application == nil && slices.ContainsFunc(s.Alone.Chart.Objects(), mayChange) {
 		r.NotSeen = []string{"Rendered manifests cannot show random values or `lookup`. `helm rehook check NAME CHART` can."}
-	}
-	if r.isBehindRehook() {
-		// Only the render as an upgrade tells something that the filter does not.
-		r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return f.Rule != finding.RuleReleaseState || f.Fix != finding.NoFix })
-	}
-	if app := source.Application; app != nil {
-		r.Findings = app.relevant(append(r.Findings, app.findings(s)...))
-		r.Remaining = append(app.relevant(r.Remaining), app.stillStopping(r.Remaining, s.options.Strict)...)
-	}
-	for _, findings := range [][]finding.Finding{r.Findings, r.Remaining} {
-		addTemplateChanges(findings)
-		if source.Chart != nil {
-			s.locate(findings, source.Chart.Templates)
-		}
 	}
 	r.Add()
 	// A report on thousands of releases must not hold all their manifests.
@@ -107,4 +98,9 @@ func (r *Report) Fails(from finding.Severity) bool {
 // worstFirst returns the releases in the order in which a reader should see their details.
 func (r *Report) worstFirst() []Release {
 	return slices.SortedStableFunc(slices.Values(r.Releases), func(a, b Release) int { return CompareVerdicts(a.Verdict, b.Verdict) })
+}
+
+// mayChange holds for what comes from a chart, and for a Secret, which a second render might change.
+func mayChange(o *release.Object) bool {
+	return o.Place.Template != "" || o.IsSecret() || o.Helm().Declared
 }

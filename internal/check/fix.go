@@ -2,56 +2,52 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/predict"
-	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// variant is one more flag to try.
+// variant is one more option to try.
 type variant struct {
-	flag string
-	// helps spares a transformation that could change nothing.
-	helps func(finding.Finding) bool
-	set   func(*pipeline.Options)
+	option finding.Option
+	// mayHelp spares a transformation that could change nothing.
+	mayHelp func(finding.Finding) bool
+	set     func(*pipeline.Options)
 }
 
 func variants(o pipeline.Options) []variant {
-	has := func(f finding.Finding, effects ...string) bool {
-		return slices.ContainsFunc(effects, func(effect string) bool { return slices.Contains(f.Effects, effect) })
-	}
 	isSidecar := func(f finding.Finding) bool { return f.Rule == finding.RuleSidecars }
-	sidecars := func(mode string) variant {
-		return variant{"--sidecars " + mode, isSidecar, func(o *pipeline.Options) { o.Sidecars = mode }}
+	sidecars := func(option finding.Option) variant {
+		return variant{option, isSidecar, func(o *pipeline.Options) { o.Sidecars = option.Value }}
 	}
-	lifecycle := func(operation predict.Operation) variant {
-		return variant{"--lifecycle " + operation.String(), func(f finding.Finding) bool {
-			return (f.Rule == finding.RuleOneSided || f.Rule == finding.RuleUpgradeOnly || f.Rule == finding.RuleLifecycle) && slices.Equal(f.Steps, []string{operation.String()})
-		}, func(o *pipeline.Options) { o.Lifecycle = operation.String() }}
+	lifecycle := func(option finding.Option, step finding.Steps) variant {
+		oneSided := []string{finding.RuleOneSided, finding.RuleUpgradeOnly, finding.RuleLifecycle, finding.RulePlainJobs}
+		return variant{
+			option, func(f finding.Finding) bool { return slices.Contains(oneSided, f.Rule) && f.When == step },
+			func(o *pipeline.Options) { o.Lifecycle = option.Value },
+		}
 	}
 	supports := pipeline.Target(o).Supports
 	return []variant{
-		sidecars("native"), sidecars("off"),
-		{"--output-dir DIR", func(f finding.Finding) bool { return supports.StageFolders && has(f, finding.Order, finding.Timing) },
-			func(o *pipeline.Options) { o.Disable = append(slices.Clip(o.Disable), finding.RuleSingleStream) }},
-		{"--wait=false", func(f finding.Finding) bool { return f.Rule == finding.RulePostHooks && has(f, finding.Stuck) },
-			func(o *pipeline.Options) { o.Wait = new(bool) }},
-		{"--exact", func(f finding.Finding) bool {
-			return supports.Exact && !o.Exact && !isSidecar(f) && f.Settings.IsZero() && len(f.Effects) > 0
-		}, func(o *pipeline.Options) { o.Exact = true }},
-		lifecycle(predict.Install), lifecycle(predict.Upgrade),
+		sidecars(finding.NativeSidecars), sidecars(finding.NoSidecars),
+		{
+			finding.OutputDir, func(f finding.Finding) bool { return supports.StageFolders && f.Has(finding.Order, finding.Timing) },
+			func(o *pipeline.Options) { o.Disable = append(slices.Clip(o.Disable), finding.RuleSingleStream) },
+		},
+		{
+			finding.NoWait, func(f finding.Finding) bool { return f.Rule == finding.RulePostHooks && f.Has(finding.Stuck) },
+			func(o *pipeline.Options) { o.Wait = new(bool) },
+		},
+		{
+			finding.Exact,
+			func(f finding.Finding) bool {
+				return supports.Exact && !o.Exact && !isSidecar(f) && f.Settings.IsZero() && len(f.Effects) > 0
+			},
+			func(o *pipeline.Options) { o.Exact = true },
+		},
+		lifecycle(finding.InstallLifecycle, finding.Install), lifecycle(finding.UpgradeLifecycle, finding.Upgrade),
 	}
-}
-
-// outcome is one run of rehook, with its findings by object.
-type outcome struct {
-	judged, reported byObject
-	// missed holds the objects for lack of which another comes to harm.
-	missed map[finding.Object]bool
-	accept []string
 }
 
 type byObject map[finding.Object][]finding.Finding
@@ -64,11 +60,23 @@ func indexed(findings []finding.Finding) byObject {
 	return index
 }
 
+// outcome is one run of rehook.
+type outcome struct {
+	findings byObject
+	// missed holds the objects for lack of which another comes to harm.
+	missed map[finding.Object]bool
+	// hangs holds the steps that surely hang.
+	hangs  finding.Steps
+	accept []finding.Option
+}
+
 func outcomeOf(result pipeline.Result) *outcome {
-	o := &outcome{indexed(result.Judged.Findings), indexed(result.Findings), map[finding.Object]bool{}, ToAccept(result)}
-	for _, f := range result.Judged.Findings {
-		if f.Rule == finding.RuleMissingNeed && f.Severity == finding.Error && slices.Contains(f.Effects, finding.Stuck) {
-			o.missed[f.Related[0]] = true
+	o := &outcome{findings: indexed(result.Findings), missed: map[finding.Object]bool{}, accept: ToAccept(result)}
+	for _, f := range result.Findings {
+		if f.Breaks && f.Has(finding.Stuck) && f.Settings.IsZero() {
+			if o.hangs |= f.When; f.Rule == finding.RuleMissingNeed {
+				o.missed[f.Related[0]] = true
+			}
 		}
 	}
 	return o
@@ -78,49 +86,54 @@ func outcomeOf(result pipeline.Result) *outcome {
 type fixer struct {
 	*Subject
 	alone    byObject
+	behind   *outcome
 	variants []variant
-	// outcomes holds nil for a flag with which rehook refuses this release.
-	outcomes map[string]*outcome
+	// tried holds nil for an option with which rehook refuses this release.
+	tried map[finding.Option]*outcome
 }
 
 func newFixer(s *Subject) *fixer {
-	return &fixer{Subject: s, alone: indexed(s.Alone.Findings), variants: variants(s.options), outcomes: map[string]*outcome{"": outcomeOf(s.Behind)}}
+	return &fixer{
+		Subject: s, alone: indexed(s.Alone.Findings), behind: outcomeOf(s.Behind),
+		variants: variants(s.options), tried: map[finding.Option]*outcome{},
+	}
 }
 
 // withFixes returns the findings of the engine alone and those behind rehook, each with the first way to remove it.
 func (x *fixer) withFixes() (alone, behind []finding.Finding) {
 	for _, f := range x.Alone.Findings {
-		f.Remedy = x.options.Host.Reword(f.Remedy)
 		alone = append(alone, x.withFix(f, func(o *outcome) bool {
-			return x.remains(f, o.judged[f.Object]) || o.missed[f.Object] && f.Rule == finding.RuleBlockingDeleteHook
+			return x.remains(f, o.findings[f.Object]) || o.missed[f.Object] && f.Rule == finding.RuleBlockingDeleteHook
 		}))
 	}
 	for _, f := range x.Behind.Findings {
-		behind = append(behind, x.withFix(f, func(o *outcome) bool {
-			return slices.ContainsFunc(o.reported[f.Object], func(other finding.Finding) bool {
-				return other.Rule == f.Rule && slices.Equal(other.Effects, f.Effects)
+		if !slices.ContainsFunc(f.FixOptions, finding.Option.IsAccept) {
+			f = x.withFix(f, func(o *outcome) bool {
+				return slices.ContainsFunc(o.findings[f.Object], func(other finding.Finding) bool {
+					return other.Rule == f.Rule && other.Cause == f.Cause || other.Harms() && f.Effect() != "" && other.Has(f.Effect())
+				})
 			})
-		}))
+		}
+		behind = append(behind, f)
 	}
 	return alone, behind
 }
 
 func (x *fixer) withFix(f finding.Finding, remainsIn func(*outcome) bool) finding.Finding {
-	fixed := func(flag string) finding.Finding {
-		if f.Fix, f.FixFlags = finding.WithFlags, slices.Concat(strings.Fields(flag), x.outcomes[flag].accept); len(f.FixFlags) == 0 {
-			f.Fix, f.FixFlags = finding.ByDefault, nil
-		}
-		return f
-	}
-	switch f.Fix, f.FixFlags = finding.NoFix, nil; {
-	case !remainsIn(x.outcomes[""]):
-		return fixed("")
+	switch f.Fix, f.FixFlags, f.FixOptions = finding.NoFix, nil, nil; {
+	case !remainsIn(x.behind):
+		f.FixWith(x.behind.accept...)
 	case f.FixedIn != "":
-		f.Fix, f.FixFlags = finding.WithFlags, []string{"--argocd-version", "X.Y"}
+		f.FixWith(finding.ArgoCDVersion)
 	case f.Severity != finding.Note:
 		for _, v := range x.variants {
-			if v.helps(f) && x.try(v) != nil && !remainsIn(x.outcomes[v.flag]) {
-				return fixed(v.flag)
+			if !v.mayHelp(f) {
+				continue
+			}
+			// A hook is not run by a sync that hangs.
+			if o := x.try(v); o != nil && !remainsIn(o) && (f.Effect() != finding.Skipped || o.hangs&f.When == 0) {
+				f.FixWith(append([]finding.Option{v.option}, o.accept...)...)
+				break
 			}
 		}
 	}
@@ -128,34 +141,33 @@ func (x *fixer) withFix(f finding.Finding, remainsIn func(*outcome) bool) findin
 }
 
 func (x *fixer) try(v variant) *outcome {
-	if _, tried := x.outcomes[v.flag]; !tried {
+	if _, isTried := x.tried[v.option]; !isTried {
 		options := x.options
 		v.set(&options)
-		x.outcomes[v.flag] = nil
+		x.tried[v.option] = nil
 		if result, err := x.run(yaml.ParseOnDemand, options); err == nil {
-			x.outcomes[v.flag] = outcomeOf(result)
+			x.tried[v.option] = outcomeOf(result)
 		}
 	}
-	return x.outcomes[v.flag]
+	return x.tried[v.option]
 }
 
-// remains also holds where the object comes to the same harm for a new reason.
+// remains reports whether a finding of the engine alone is among those behind rehook.
+// It also holds where the object comes to the same harm for a new reason.
 func (x *fixer) remains(f finding.Finding, after []finding.Finding) bool {
 	return slices.ContainsFunc(after, func(other finding.Finding) bool {
 		switch {
-		case len(release.Union(f.Steps, other.Steps)) == len(f.Steps)+len(other.Steps):
+		case f.When&other.When == 0:
 			return false
-		case other.Message == f.Message:
-			return true
-		case f.Rule == finding.RuleNeeds && other.Rule == finding.RuleOneSided:
-			// Its needs are there now, but it still runs too early.
-			return other.Severity == finding.Error
-		case len(f.Effects) == 0 || !slices.Contains(other.Effects, f.Effects[0]):
+		case other.Cause == f.Cause:
+			// A setting that helps only behind rehook still needs rehook.
+			return other.Settings.IsZero() || !f.Settings.IsZero()
+		case f.Effect() == "" || !other.Has(f.Effect()) || f.Harmful && !other.Harmful:
 			return false
-		case f.Effects[0] == finding.Extra:
+		case f.Effect() == finding.Extra:
 			return other.Rule == f.Rule && other.OnlyWith == f.OnlyWith
 		}
-		isNew := !slices.ContainsFunc(x.alone[f.Object], func(old finding.Finding) bool { return old.Message == other.Message })
-		return isNew && finding.Compare(other.Severity, f.Severity) >= 0
+		isOld := slices.ContainsFunc(x.alone[f.Object], func(old finding.Finding) bool { return old.Cause == other.Cause })
+		return !isOld && (other.Severity != finding.Note || f.Severity == finding.Note)
 	})
 }

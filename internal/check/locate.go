@@ -11,12 +11,21 @@ import (
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/render"
+	"github.com/rehook/rehook/internal/volatile"
 )
 
-// locate gives a chart's findings the line of their object in its template.
-func (s *Subject) locate(findings []finding.Finding, texts map[string][]byte) {
+// suspects holds, for the rules on what templates call, the calls to point at.
+var suspects = map[string][]volatile.Cause{
+	finding.RuleChangingValue:   {volatile.Random, volatile.Clock},
+	finding.RuleGeneratedSecret: {volatile.Random, volatile.Clock},
+	finding.RuleLookup:          {volatile.Lookups},
+	finding.RuleReleaseState:    {volatile.ReleaseState},
+}
+
+// locate gives a chart's findings the line of their object in its template, or of the call that causes them.
+func (s *Subject) locate(findings []finding.Finding, chart *volatile.Probed) {
 	ordinal, counts := map[finding.Object]int{}, map[[2]string]int{}
-	for _, o := range s.Objects() {
+	for _, o := range s.Alone.Chart.Objects() {
 		key := [2]string{o.Place.Template, o.Kind}
 		ordinal[o.Describe()] = counts[key]
 		counts[key]++
@@ -26,7 +35,12 @@ func (s *Subject) locate(findings []finding.Finding, texts map[string][]byte) {
 		f := &findings[i]
 		key := [2]string{f.Object.Template, f.Object.Kind}
 		if lines[key] == nil {
-			lines[key] = linesOfKind(texts[f.Object.Template], f.Object.Kind)
+			lines[key] = linesOfKind(chart.Templates[f.Object.Template], f.Object.Kind)
+		}
+		for _, suspect := range suspects[f.Rule] {
+			if use := chart.UsesOf(f.Object.Template)[suspect]; f.TemplateLine == 0 {
+				f.TemplateLine, f.TemplateUses = use.Line, use.Name
+			}
 		}
 		// A loop may repeat the last.
 		f.TemplateLine = cmp.Or(f.TemplateLine, lines[key][min(ordinal[f.Object], len(lines[key])-1)])

@@ -27,8 +27,10 @@ func TestOwnOutput(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			files, _ := filepath.Glob(pattern)
-			if len(files) == 0 {
-				t.Skip("there is no " + pattern)
+			if len(files) == 0 && name == "corpus" {
+				t.Skip("the corpus of public charts is absent")
+			} else if len(files) == 0 {
+				t.Fatal("there is no " + pattern)
 			}
 			targets := targets
 			if name == "corpus" {

@@ -74,6 +74,8 @@ type (
 	}
 )
 
+var unreadable = &finding.Cause{Rule: finding.RuleNotRendered, Grade: finding.Harm, Message: "Not checked: %s"}
+
 // SARIF prints the report for code scanning. It leaves out accepted findings, since GitHub
 // does not read SARIF's suppressions and would raise an alert for each.
 func (r *Report) SARIF(w io.Writer, toolVersion string) error {
@@ -85,11 +87,11 @@ func (r *Report) SARIF(w io.Writer, toolVersion string) error {
 	for _, checked := range r.Releases {
 		findings, places := checked.all(), locator{checked.source, map[string]onDisk{}}
 		if checked.Error != "" {
-			findings = append(findings, finding.Finding{Rule: finding.RuleNotRendered, Severity: finding.Error, Message: "Not checked:", Remedy: checked.Error})
+			findings = append(findings, finding.Finish(finding.Policy{}, unreadable.Of(checked.Error))...)
 		}
 		seen := map[string]int{}
 		for i, f := range findings {
-			if f.Accepted {
+			if f.Accepted || f.IsEdit {
 				continue
 			}
 			result := r.sarif(f, checked.Name, i >= len(checked.Findings))
@@ -113,7 +115,7 @@ func (r *Report) sarif(f finding.Finding, name string, behind bool) sarifResult 
 	text := sentence(f) + " " + r.advice(f, behind)
 	switch {
 	case f.Fix == "":
-		text = f.Message + " " + f.Remedy
+		text = f.Message
 	case behind:
 		text = "Behind rehook: " + text
 	}

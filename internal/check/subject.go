@@ -7,15 +7,14 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/predict"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Subject is one release, played with Helm, with the engine alone, and behind rehook.
 type Subject struct {
-	*predict.Chart
-	Alone  predict.Prediction
+	Alone  pipeline.Alone
 	Behind pipeline.Result
 
 	options pipeline.Options
@@ -25,6 +24,7 @@ type Subject struct {
 // Open reads a release and plays it. It refuses all that the filter refuses.
 func Open(source Source, options pipeline.Options) (*Subject, error) {
 	mode := yaml.ParseOnDemand
+	options = pipeline.WithApplication(options, source.Application)
 	if source.Chart != nil {
 		options = pipeline.WithChanges(options, source.Chart.Changes)
 	} else if source.Application == nil {
@@ -38,7 +38,7 @@ func Open(source Source, options pipeline.Options) (*Subject, error) {
 	if s.Behind, err = s.run(mode, options); err != nil {
 		return nil, err
 	}
-	s.Chart, s.Alone, err = s.Behind.Alone()
+	s.Alone, err = s.Behind.Alone()
 	return s, err
 }
 
@@ -57,15 +57,15 @@ func (s *Subject) run(mode yaml.Mode, options pipeline.Options) (pipeline.Result
 	return result, err
 }
 
-// ToAccept returns the flags without which errors stop rehook from writing the result.
-func ToAccept(result pipeline.Result) []string {
-	var flags []string
+// ToAccept returns the options without which errors stop rehook from writing the result.
+func ToAccept(result pipeline.Result) []finding.Option {
+	var options []finding.Option
 	for _, f := range result.Findings {
-		if f.Fails(false) && !slices.Contains(flags, f.Rule) {
-			flags = append(flags, "--accept", f.Rule)
+		if option := finding.Accept(f.Rule); f.Fails(false) && !slices.Contains(options, option) {
+			options = append(options, option)
 		}
 	}
-	return flags
+	return options
 }
 
 // EngineName is what reports call the engine.

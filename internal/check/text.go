@@ -65,13 +65,29 @@ func (r *Report) writeFindings(out *strings.Builder, release Release, from findi
 	}
 }
 
+// Others lists, by rule and object, the findings that Text does not print from that severity up.
+func (r *Release) Others(from finding.Severity) string {
+	var others []finding.Finding
+	for i, f := range slices.Concat(r.Findings, r.newBehind()) {
+		isMoot := i >= len(r.Findings) && r.source.Application != nil && !r.usesRehook()
+		if !f.Accepted && (isMoot || !r.reaches(f, from)) {
+			others = append(others, finding.Finding{Rule: f.Rule, Object: f.Object})
+		}
+	}
+	var parts []string
+	for _, g := range finding.Groups(others) {
+		parts = append(parts, strings.TrimSpace("["+g.Rule+"] "+output.Names(g.Names())))
+	}
+	return strings.Join(parts, "; ")
+}
+
 func (r *Report) writeGroups(out *strings.Builder, groups []finding.Group, behind bool) {
 	for i, g := range groups {
 		if g.Severity != finding.Note {
 			r.writeGroup(out, g, behind)
 			continue
 		}
-		fmt.Fprintf(out, "note [%s] %s\n", g.Rule, strings.TrimPrefix(output.Names(g.Names())+": "+output.Printable(g.Message+" "+r.advice(g.Finding, behind)), ": "))
+		fmt.Fprintln(out, output.Brief(g, r.advice(g.Finding, behind)))
 		if i == len(groups)-1 {
 			out.WriteString("\n")
 		}
@@ -79,14 +95,7 @@ func (r *Report) writeGroups(out *strings.Builder, groups []finding.Group, behin
 }
 
 func (r *Report) writeGroup(out *strings.Builder, g finding.Group, behind bool) {
-	when := strings.Join(g.Effects, ", ")
-	if len(g.Steps) > 0 {
-		when += " at " + strings.Join(g.Steps, ", ")
-	}
-	if g.Breaks {
-		when += " (breaks the release)"
-	}
-	fmt.Fprintln(out, strings.Join(strings.Fields(fmt.Sprintf("%s [%s] %s", g.Severity, g.Rule, when)), " "))
+	fmt.Fprintln(out, output.Heading(g.Finding))
 	line := func(format, text string) {
 		if text != "" {
 			fmt.Fprintf(out, "  "+format+"\n", output.Printable(text))
@@ -116,7 +125,7 @@ func (r *Report) writeGroup(out *strings.Builder, g finding.Group, behind bool) 
 func place(f finding.Finding) string {
 	switch o := f.Object; {
 	case o.File == "" && f.TemplateLine > 0:
-		return fmt.Sprintf("%s:%d", o.Template, f.TemplateLine)
+		return strings.TrimSuffix(fmt.Sprintf("%s:%d, at %s", o.Template, f.TemplateLine, f.TemplateUses), ", at ")
 	case o.File == "":
 		return o.Template
 	case o.Template == "":
@@ -130,22 +139,22 @@ func (r *Report) advice(f finding.Finding, behind bool) string {
 	switch {
 	case f.Fix == finding.ByDefault:
 		return "rehook fixes it."
-	case f.Severity == finding.Note:
-		return output.Remedy(f)
+	case f.Severity == finding.Note && f.Fix == finding.NoFix:
+		return f.ToDo
 	case f.Fix == finding.WithFlags:
-		return "rehook fixes it with " + r.spell(withValues(f.FixFlags)) + "."
+		return "rehook fixes it with " + r.spell(f.FixOptions) + "."
 	case behind || !f.Settings.IsZero():
-		return "To do: " + output.Remedy(f)
+		return "To do: " + f.Remedy
 	}
 	return "rehook cannot fix it. " + f.Remedy
 }
 
-// spell writes flags as the host takes them.
-func (r *Report) spell(flags []string) string {
+// spell writes options as the host takes them.
+func (r *Report) spell(options []finding.Option) string {
 	if r.host == finding.CommandLine {
-		return strings.Join(flags, " ")
+		return strings.Join(spelt(options), " ")
 	}
-	return strings.TrimPrefix(r.host.Reword(" `"+strings.Join(flags, "` and `")+"`"), " ")
+	return r.host.Spell(options...)
 }
 
 // summary returns the lines of a verdict, each a label and its text.
@@ -162,28 +171,28 @@ func (r *Report) summary(release Release) [][2]string {
 	add("Not checked", release.Error)
 	switch {
 	case release.Verdict == Unchecked:
-	case release.isBehindRehook():
-		add("Behind rehook", counts(release.all()))
+	case release.hasRehook():
+		add("Behind rehook", tallyOf(release.all()))
 	default:
-		if add("Alone", counts(release.Findings)); release.usesRehook() || len(release.onlyBehind()) > 0 {
-			add("Behind rehook", counts(release.Remaining))
+		if add("Alone", tallyOf(release.Findings)); release.usesRehook() || len(release.onlyBehind()) > 0 {
+			add("Behind rehook", tallyOf(release.Remaining))
 		}
 	}
 	if len(release.Flags) > 0 {
-		add("Use", r.spell(release.Flags))
+		add("Use", r.spell(release.Options))
 	}
 	var byHand []string
-	for _, f := range release.all() {
-		if rule := "[" + f.Rule + "]"; f.Harms() && f.Fix == finding.NoFix && f.Settings.IsZero() && !slices.Contains(byHand, rule) {
+	for _, f := range release.Open() {
+		if rule := "[" + f.Rule + "]"; need(f, false) == NeedsChange && !slices.Contains(byHand, rule) {
 			byHand = append(byHand, rule)
 		}
 	}
 	add("No flag or setting removes", strings.Join(byHand, " "))
 	if len(release.OptionalFlags) > 0 {
-		add("For fewer warnings, use rehook with", r.spell(release.OptionalFlags))
+		add("For fewer warnings, use rehook with", r.spell(release.optional))
 	}
-	if slices.Contains(slices.Concat(release.Flags, release.OptionalFlags), "--exact") {
-		add("If it is already running", "apply the output of `rehook marker` before the first sync with "+r.spell([]string{"--exact"})+".")
+	if slices.Contains(slices.Concat(release.Options, release.optional), finding.Exact) {
+		add("If it is already running", "apply the output of `rehook marker` before the first sync with "+r.spell([]finding.Option{finding.Exact})+".")
 	}
 	for _, text := range release.NotSeen {
 		add("Not seen", text)
@@ -208,8 +217,8 @@ func (r *Report) writeVerdict(out *strings.Builder, release Release, subject str
 	}
 }
 
-// counts leaves out notes, which need no decision.
-func counts(findings []finding.Finding) string {
+// tallyOf leaves out notes, which need no decision.
+func tallyOf(findings []finding.Finding) string {
 	var errors, breaking, warnings, accepted int
 	for _, f := range findings {
 		switch {

@@ -17,7 +17,7 @@ func checkCommand(charts volatile.Charts) *cobra.Command {
 		Short: "Say what goes wrong without rehook, what remains with it, and what to do",
 		Long: "Says what will go wrong if these manifests reach the engine as they are, what remains behind rehook,\nand which flags or Application settings remove the rest.\n" +
 			"Each argument is one release. So is each file of a folder that holds several whole renders.\n\n" +
-			"Exit codes: 0 passed; 1 findings from --fail-on up; 2 bad input or usage.",
+			"Exit codes: 0 passed; 1 findings from --fail-on up, or something was not checked; 2 bad input or usage.",
 		Example: "  helm template shop ./chart -n shop --include-crds | rehook check -n shop --argocd-version 2.13\n" +
 			"  rehook check --format sarif --fail-on never rendered/*.yaml > rehook.sarif",
 	}

@@ -40,6 +40,7 @@ func explainCommand(charts volatile.Charts) *cobra.Command {
 		}
 		out := cmd.OutOrStdout()
 		var failures []error
+		isChecked := true
 		for _, source := range sources {
 			explanation, err := explainSource(source, c.Options, *diff)
 			switch {
@@ -56,9 +57,12 @@ func explainCommand(charts volatile.Charts) *cobra.Command {
 				}
 				err = explanation.Text(out, terminalOf(out, color.value))
 			}
-			failures = append(failures, err)
+			failures, isChecked = append(failures, err), isChecked && err == nil && explanation.IsChecked()
 		}
-		return errors.Join(failures...)
+		if err := errors.Join(failures...); err != nil || isChecked {
+			return err
+		}
+		return pipeline.ErrFindings
 	}
 	return cmd
 }

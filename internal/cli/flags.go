@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
 )
 
@@ -29,7 +30,7 @@ func addOptionFlags(cmd *cobra.Command, groups ...[]pipeline.Option) *optionFlag
 			}
 			choices := option.Choices
 			if option.Value == "RULE" {
-				choices = pipeline.RuleIDs()
+				choices = finding.IDs()
 			}
 			if choices != nil {
 				// It fails only for a flag that does not exist.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -43,25 +44,21 @@ func transformAndReport(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Inp
 	}
 	if err == nil {
 		// The run has passed, so these warnings do not fail it even under --strict.
-		c.Strict, result.Findings = false, slices.Concat(result.Findings, secretsInFiles(c, result), fluxCollisions(c, result))
-		finding.Sort(result.Findings)
+		c.Strict = false
+		result.Add(slices.Concat(secretsInFiles(c, result), fluxCollisions(c, result))...)
 	}
 	return result, errors.Join(printFindings(cmd, c, result.Findings), err)
 }
 
-func fluxCollisions(c pipeline.Config, result pipeline.Result) []finding.Finding {
-	if c.OutputDir == "" || !pipeline.Target(c.Options).Supports.StageFolders || slices.Contains(c.Disable, finding.RuleFluxName) {
+func fluxCollisions(c pipeline.Config, result pipeline.Result) []finding.Difference {
+	if c.OutputDir == "" || !pipeline.Target(c.Options).Supports.StageFolders {
 		return nil
 	}
 	output, err := result.Output(c.Namespace)
 	if err != nil {
 		return nil // writing reports it
 	}
-	findings := fluxdir.Collisions(c.OutputDir, output, c.FluxOptions())
-	for i := range findings {
-		findings[i].Accepted = slices.Contains(c.Accept, finding.RuleFluxName)
-	}
-	return findings
+	return fluxdir.Collisions(c.OutputDir, output, c.FluxOptions())
 }
 
 func printFindings(cmd *cobra.Command, c pipeline.Config, findings []finding.Finding) error {
@@ -74,11 +71,8 @@ func printFindings(cmd *cobra.Command, c pipeline.Config, findings []finding.Fin
 	if err := output.Text(cmd.ErrOrStderr(), findings, c.Host); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Fails(c.Strict) }); i >= 0 {
-		_, err := fmt.Fprintf(cmd.ErrOrStderr(), "Nothing was written. To go on despite this, use `--accept %s`.\n", findings[i].Rule)
-		return err
-	}
-	return nil
+	_, err := io.WriteString(cmd.ErrOrStderr(), output.Refusal(findings, c.Strict, c.Host))
+	return err
 }
 
 func writeManifests(cmd *cobra.Command, c pipeline.Config, result pipeline.Result) error {

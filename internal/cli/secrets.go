@@ -2,18 +2,22 @@ package cli
 
 import (
 	"os"
-	"slices"
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
+var plainSecret = &finding.Cause{
+	Rule: finding.RuleSecretInFile, Grade: finding.Differs, Title: "Secret values are written to a file",
+	Message: "They are not encrypted, so whoever can read that file can read them.",
+}
+
 // secretsInFiles returns the one warning for output that puts Secrets' values on disk, if it does.
-func secretsInFiles(c pipeline.Config, result pipeline.Result) []finding.Finding {
+func secretsInFiles(c pipeline.Config, result pipeline.Result) []finding.Difference {
 	info, err := os.Stat(c.Output)
 	toFile := c.Output != "" && c.Output != "-" && (err != nil || info.Mode().IsRegular())
-	if !toFile && c.OutputDir == "" && c.Previous == "" || c.Patches || slices.Contains(c.Disable, finding.RuleSecretInFile) {
+	if !toFile && c.OutputDir == "" && c.Previous == "" || c.Patches {
 		return nil
 	}
 	var secrets []finding.Object
@@ -28,11 +32,9 @@ func secretsInFiles(c pipeline.Config, result pipeline.Result) []finding.Finding
 	if len(secrets) == 0 {
 		return nil
 	}
-	return []finding.Finding{{
-		Rule: finding.RuleSecretInFile, Severity: finding.Warning, Accepted: slices.Contains(c.Accept, finding.RuleSecretInFile),
-		Object: secrets[0], Related: secrets[1:], Remedy: pipeline.RuleOf(finding.RuleSecretInFile).Remedy,
-		Message: "The Secret's values are written to a file, unencrypted. Whoever can read that file can read them.",
-	}}
+	d := plainSecret.Of()
+	d.Object, d.Related = secrets[0], secrets[1:]
+	return []finding.Difference{d}
 }
 
 func holdsSecretValue(m *yaml.Manifest) bool {

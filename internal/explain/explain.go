@@ -64,9 +64,9 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 	if diff {
 		options.OnEdit = func(edit pipeline.Edit) { edits = append(edits, edit) }
 	}
-	var needed []string
+	var needed []finding.Option
 	if pipeline.Target(options).Supports.StageFolders {
-		needed, options.Disable = []string{"--output-dir"}, append(slices.Clip(options.Disable), finding.RuleSingleStream)
+		needed, options.Disable = []finding.Option{finding.OutputDir}, append(slices.Clip(options.Disable), finding.RuleSingleStream)
 	}
 	subject, err := check.Open(source, options)
 	if err != nil {
@@ -83,21 +83,25 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 		e.titles[2] += " --exact"
 	}
 	if needed = append(needed, check.ToAccept(subject.Behind)...); len(needed) > 0 {
-		e.caveat = "The last column needs " + strings.Join(needed, " ") + "."
+		e.caveat = "The last column needs " + finding.CommandLine.Spell(needed...) + "."
 	}
 	notes := 0
-	for _, stage := range pipeline.Operations(options) {
-		b := builder{stage: stage, isFirst: len(e.sections) == 0, section: section{title: []string{"Install", "Upgrade", "Deletion"}[stage]}, firstNote: notes + 1, numbers: map[string]int{}}
-		for column, prediction := range [columns]predict.Prediction{
-			{Life: subject.Helm}, {Life: subject.Alone.Life, Findings: judged.Findings}, {Life: subject.Behind.Judged.Life, Findings: judged.Remaining},
-		} {
-			b.addColumn(column, prediction)
+	for _, stage := range predict.Operations {
+		if pipeline.Steps(options)&stage.Step() == 0 {
+			continue
 		}
+		b := builder{stage: stage, isFirst: len(e.sections) == 0, section: section{title: []string{"Install", "Upgrade", "Deletion"}[stage]}, firstNote: notes + 1, numbers: map[string]int{}}
+		b.addColumn(0, subject.Alone.Chart.Helm, nil)
+		b.addColumn(1, subject.Alone.Life, judged.Findings)
+		b.addColumn(2, subject.Behind.Life, judged.Remaining)
 		e.sections, notes = append(e.sections, b.section), notes+len(b.notes)
 	}
 	e.edits, err = readEdits(edits)
 	return e, err
 }
+
+// IsChecked is false if the release names a chart that was not rendered.
+func (e *Explanation) IsChecked() bool { return e.verdict.Releases[0].IsChecked() }
 
 type builder struct {
 	section
@@ -107,13 +111,13 @@ type builder struct {
 	numbers   map[string]int // of the notes, by their text
 }
 
-func (b *builder) addColumn(column int, prediction predict.Prediction) {
-	marks, objects := b.marksOf(prediction.Findings)
+func (b *builder) addColumn(column int, life predict.Life, findings []finding.Finding) {
+	marks, objects := b.marksOf(findings)
 	var others [predict.After + 1]int
 	add := func(side predict.Side, e entry) { b.bands[side][column] = append(b.bands[side][column], e) }
 	number, titles := 0, map[predict.Side]string{}
 	next := func() string { number++; return fmt.Sprint(number) }
-	for _, step := range prediction.Life[b.stage].Steps {
+	for _, step := range life[b.stage].Steps {
 		if step.Side == predict.With && step.Others > 0 {
 			add(step.Side, entry{step: next(), text: fmt.Sprintf("%s %s", b.verb(), count(step.Others, "object"))})
 		} else if others[step.Side] += step.Others; step.Side != predict.With && titles[step.Side] != step.Title {
@@ -201,7 +205,7 @@ func (b *builder) shows(f finding.Finding) bool {
 	if f.Severity == finding.Note && (len(f.Effects) == 0 || f.Effects[0] == finding.Stuck || f.OnlyWith != "") {
 		return false
 	}
-	return slices.Contains(f.Steps, b.stage.String()) || len(f.Steps) == 0 && f.Severity != finding.Note && b.isFirst
+	return f.When&b.stage.Step() != 0 || f.When == 0 && f.Severity != finding.Note && b.isFirst
 }
 
 // maxNames bounds the objects that a note names. `rehook check` has them all.

@@ -1,4 +1,5 @@
-// Package finding holds the one type in which rules, the predictor and every report say what they found.
+// Package finding holds the differences that the judge and the rules report, the function that makes
+// findings of them, and the catalogue of their IDs.
 package finding
 
 import (
@@ -11,9 +12,9 @@ type Severity string
 
 // The severities.
 const (
-	Note    Severity = "note"    // a change that needs no decision
+	Note    Severity = "note"    // a change or a difference that needs no decision
 	Warning Severity = "warning" // a difference from Helm
-	Error   Severity = "error"   // a known risk to data or privileges
+	Error   Severity = "error"   // certain harm, or a risk that rehook does not take unasked
 )
 
 // Severities lists them, mildest first.
@@ -63,6 +64,8 @@ type Finding struct {
 	// Object is zero if the finding is about the whole run.
 	Object  Object   `json:"object,omitzero"`
 	Related []Object `json:"related,omitempty"`
+	// Title says in a few words what will happen. A rule's note of its edit has none.
+	Title string `json:"title,omitempty"`
 	// Message does not name the object, so that equal findings can be shown as one.
 	Message string `json:"message"`
 	Remedy  string `json:"remedy"`
@@ -78,10 +81,15 @@ type Finding struct {
 	Steps []string `json:"steps,omitempty"`
 	// Symptom is what the engine will show.
 	Symptom string `json:"symptom,omitempty"`
-	// TemplateLine is a line of the object's template. It is known only for a chart.
-	TemplateLine int `json:"templateLine,omitempty"`
-	// Breaks marks a warning after which a step hangs or fails, a hook is skipped or data is lost.
-	// It does not stop a run, since the engine may be in that state already.
+	// TemplateLine is a line of the object's template, and TemplateUses the call there that causes the finding.
+	// They are known only for a chart.
+	TemplateLine int    `json:"templateLine,omitempty"`
+	TemplateUses string `json:"templateUses,omitempty"`
+	// Harmful marks a hang, a loss, a skipped hook or endless drift, whether it is sure, a risk or a guess.
+	Harmful bool `json:"harmful,omitempty"`
+	// Guess marks what rests on a word in a name or a script, or on something that only the cluster knows.
+	Guess bool `json:"guess,omitempty"`
+	// Breaks marks a warning of sure harm. It does not stop a run, since the engine may be in that state already.
 	Breaks bool `json:"breaks,omitempty"`
 	// FixedIn is the first Argo CD that does not have the problem. It is set only if no version was given.
 	FixedIn string `json:"fixedIn,omitempty"`
@@ -89,9 +97,18 @@ type Finding struct {
 	OnlyWith string `json:"onlyWith,omitempty"`
 	// TemplateChange is what the chart's author can do about it.
 	TemplateChange string `json:"templateChange,omitempty"`
-	// Fix and FixFlags say how rehook removes the problem.
-	Fix      Fix      `json:"fix,omitempty"`
-	FixFlags []string `json:"fixFlags,omitempty"`
+	// Fix and FixFlags say how rehook removes the problem. FixOptions is FixFlags as data.
+	Fix        Fix      `json:"fix,omitempty"`
+	FixFlags   []string `json:"fixFlags,omitempty"`
+	FixOptions []Option `json:"-"`
+
+	// Cause is why it happens, and When is Steps as data.
+	Cause *Cause `json:"-"`
+	When  Steps  `json:"-"`
+	// IsEdit is set if it only notes what a rule has changed.
+	IsEdit bool `json:"-"`
+	// ToDo is the Remedy, or empty if that says that there is nothing to do.
+	ToDo string `json:"-"`
 }
 
 // Fails reports whether the finding stops a run.
@@ -102,9 +119,20 @@ func (f Finding) Fails(strict bool) bool {
 // Harms reports whether the finding is an error, or a warning that breaks the release, and nobody has accepted it.
 func (f Finding) Harms() bool { return !f.Accepted && (f.Severity == Error || f.Breaks) }
 
-// Sort puts errors first, then warnings, then notes, and otherwise keeps the order.
-func Sort(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return Compare(b.Severity, a.Severity) })
+// Has reports whether it has one of the effects.
+func (f Finding) Has(effects ...string) bool {
+	return slices.ContainsFunc(effects, func(effect string) bool { return slices.Contains(f.Effects, effect) })
+}
+
+// Effect returns the main effect, or "".
+func (f Finding) Effect() string { return first(f.Effects) }
+
+// FixWith says that rehook removes the problem, given these options.
+func (f *Finding) FixWith(options ...Option) {
+	f.Fix, f.FixOptions, f.FixFlags = ByDefault, options, nil
+	for _, option := range options {
+		f.Fix, f.FixFlags = WithFlags, append(f.FixFlags, option.Arguments()...)
+	}
 }
 
 // Object names an object as the input does.

@@ -11,7 +11,7 @@ type Group struct {
 // Groups joins equal findings, and keeps the order.
 func Groups(findings []Finding) []Group {
 	type key struct {
-		rule, message, remedy, steps, flags, snippet string
+		rule, title, message, remedy, flags, snippet string
 		severity                                     Severity
 		fix                                          Fix
 		accepted, breaks                             bool
@@ -19,10 +19,7 @@ func Groups(findings []Finding) []Group {
 	var groups []Group
 	index := map[key]int{}
 	for _, f := range findings {
-		k := key{f.Rule, f.Message, f.Remedy, strings.Join(f.Steps, " "), strings.Join(f.FixFlags, " "), "", f.Severity, f.Fix, f.Accepted, f.Breaks}
-		if f.Severity == Note {
-			k.steps = "" // a note does not print them
-		}
+		k := key{f.Rule, f.Title, f.Message, f.Remedy, strings.Join(f.FixFlags, " "), "", f.Severity, f.Fix, f.Accepted, f.Breaks}
 		if f.Settings.IsZero() {
 			k.snippet = f.Snippet
 		}

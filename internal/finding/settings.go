@@ -1,6 +1,13 @@
 package finding
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	goyaml "go.yaml.in/yaml/v3"
+
+	"github.com/rehook/rehook/internal/yaml"
+)
 
 // Settings is a part of an Argo CD Application's spec.
 type Settings struct {
@@ -75,4 +82,36 @@ type IgnoredFields struct {
 	Namespace    string   `json:"namespace,omitempty"`
 	Name         string   `json:"name"`
 	JSONPointers []string `json:"jsonPointers"`
+}
+
+// CompareOptionsAnnotation holds the compare options of an Application, or of one object.
+const CompareOptionsAnnotation = "argocd.argoproj.io/compare-options"
+
+// Snippet writes the settings as the lines to add to an Application.
+func (s Settings) Snippet() string {
+	if s.IsZero() {
+		return ""
+	}
+	application, entries := yaml.Map(), yaml.List()
+	if len(s.CompareOptions) > 0 {
+		yaml.Set(yaml.Ensure(application, "metadata"), "annotations", yaml.Map(CompareOptionsAnnotation, strings.Join(s.CompareOptions, ",")))
+	}
+	if len(s.Finalizers) > 0 {
+		yaml.Set(yaml.Ensure(application, "metadata"), "finalizers", yaml.Strings(s.Finalizers...))
+	}
+	for _, ignored := range s.IgnoreDifferences {
+		entry := yaml.Map("group", ignored.Group, "kind", ignored.Kind, "name", ignored.Name)
+		if ignored.Namespace != "" {
+			yaml.Set(entry, "namespace", yaml.String(ignored.Namespace))
+		}
+		yaml.Set(entry, "jsonPointers", yaml.Strings(ignored.JSONPointers...))
+		entry.Style = goyaml.FlowStyle
+		yaml.Append(entries, entry)
+		yaml.Set(yaml.Ensure(application, "spec"), "ignoreDifferences", entries)
+	}
+	if len(s.SyncOptions) > 0 {
+		yaml.Set(yaml.Ensure(application, "spec", "syncPolicy"), "syncOptions", yaml.Strings(s.SyncOptions...))
+	}
+	text, _ := yaml.Marshal(application) // a tree of texts always encodes
+	return string(text)
 }

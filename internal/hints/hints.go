@@ -1,4 +1,5 @@
-// Package hints answers questions about a release, for rules and the predictor alike. It changes nothing.
+// Package hints holds the guesses about a release, which rest on words in names and scripts, for the rules and the judge alike.
+// It changes nothing.
 package hints
 
 import (
@@ -9,6 +10,8 @@ import (
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
+
+type object = release.Object
 
 // IsHookOfAnyEngine also holds for Argo CD's own hooks where no rule has read them.
 func IsHookOfAnyEngine(o *object) bool { return o.IsHook() || argocd.HookOf(o).Phases != 0 }

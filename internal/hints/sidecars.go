@@ -3,33 +3,27 @@ package hints
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// SidecarRemedy is what to do about it.
-const SidecarRemedy = "Use `--sidecars native` (Kubernetes 1.29 or later), or `--sidecars off` if the Job needs no mesh."
+// Sidecar is one that will be injected into a pod.
+type Sidecar struct {
+	Mesh string
+	// CanEnd is set if the mesh can be set up so that the sidecar ends with the Job.
+	CanEnd bool
+}
 
-// InjectedSidecars reports those of the hooks that a sidecar will keep from ending.
-func InjectedSidecars(r *release.Release, hooks []*object, report Report) {
-	for _, o := range hooks {
-		namespace := namespaceMetadata(r, o)
-		for _, m := range meshes {
-			if !m.isAskedFor(o, namespace) || m.lets(o, namespace) || stopsSidecar().MatchString(ScriptsOf(o.Containers())) {
-				continue
-			}
-			f := finding.Finding{
-				Rule: finding.RuleSidecars, Severity: finding.Error, Remedy: SidecarRemedy, Effects: []string{finding.Stuck},
-				Message: m.name + " will inject a sidecar. Unless it is set up for native sidecars, the hook never ends.",
-			}
-			if m.native == nil {
-				f.Message = m.name + " will inject a sidecar, so the hook never ends."
-				f.Remedy = "Use `--sidecars off`, or have the Job shut the proxy down: rehook knows no native sidecar for " + m.name + "."
-			}
-			report(o, f)
+// InjectedSidecars returns those that will keep a hook from ending.
+func InjectedSidecars(r *release.Release, o *object) []Sidecar {
+	var all []Sidecar
+	namespace := namespaceMetadata(r, o)
+	for _, m := range meshes {
+		if m.isAskedFor(o, namespace) && !m.lets(o, namespace) && !stopsSidecar().MatchString(ScriptsOf(o.Containers())) {
+			all = append(all, Sidecar{m.name, m.native != nil})
 		}
 	}
+	return all
 }
 
 // SaysNothingOfMeshes reports whether only the labels of a namespace outside the release decide about the hook's sidecar.

@@ -52,8 +52,7 @@ func worksInSync(o *object) bool {
 // namesOf returns the words by which something could ask for a claim or an Ingress.
 func namesOf(r *release.Release, o *object) []string {
 	if o.IsClaim() {
-		// A StatefulSet takes over the claim TEMPLATE-NAME-ORDINAL.
-		names := []string{o.Name, strings.TrimRight(o.Name, "0123456789")}
+		names := []string{o.Name}
 		// A script may start what mounts it.
 		for _, user := range r.Users(o.Key) {
 			names = append(names, user.Name)
@@ -94,9 +93,6 @@ func mentionedWords(r *release.Release) map[string]bool {
 			yaml.Walk(o.Get("spec"), func(n *yaml.Node) { read(n.Value) })
 		case o.PodSpec() != nil:
 			read(ScriptsOf(o.Containers()))
-			for _, claim := range yaml.Items(o.Get("spec", "volumeClaimTemplates")) {
-				words[yaml.Text(claim, "metadata", "name")+"-"+o.Name+"-"] = true
-			}
 		}
 		for _, ref := range o.Refs() {
 			if ref.Target.IsSecret() && ref.IsNeed() {

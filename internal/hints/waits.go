@@ -1,6 +1,7 @@
 package hints
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,11 +35,14 @@ type waitFinder struct {
 	byName    map[string]*object // post Jobs
 	byTopic   []*object          // the first post-install Job on each topic
 	mentioned map[string]*object // words in post-install Jobs that no pre Job has
+	// members holds the post-install Jobs that address single pods, by those pods' workload and Service.
+	members map[[2]string]*object
 }
 
 // FindWaits returns the signs that workloads wait for post hooks.
 func FindWaits(r *release.Release) []Wait {
 	f := waitFinder{Release: r, byName: map[string]*object{}, byTopic: make([]*object, len(topics)), mentioned: map[string]*object{}}
+	f.members = memberCalls(r)
 	for _, job := range slices.Backward(r.RunnablesAt(release.Post)) {
 		if job.KeepsPhase {
 			continue
@@ -101,13 +105,48 @@ func (f waitFinder) waitOf(workload *object) (Wait, bool) {
 		if job := f.mentioned[ref.Target.Name]; job != nil && ref.Relation == release.Requires && ref.Target.IsConfig() && absent && f.canCreate(job) {
 			return Wait{workload, job, "needs a " + ref.Target.Kind + " that this Job seems to create", false}, true
 		}
-		// A clustered database is initialised through one member, before any member is ready.
-		if job := f.mentioned[workload.Name+"-0"]; job != nil && ref.Relation == release.Addresses && !absent &&
+		// A clustered database is initialised through its members, before any member is ready.
+		job := cmp.Or(f.mentioned[workload.Name+"-0"], f.members[[2]string{workload.Name, ref.Target.Name}])
+		if job != nil && ref.Relation == release.Addresses && !absent &&
 			yaml.True(f.Named(ref.Target)[0].Get("spec", "publishNotReadyAddresses")) {
 			return Wait{workload, job, "seems not to be ready until this Job has initialised it", false}, true
 		}
 	}
 	return Wait{}, false
+}
+
+// memberAddress matches NAME-ORDINAL.SERVICE, also where a script fills in the ordinal.
+var memberAddress = release.Pattern(`([a-z0-9][-a-z0-9]*)-(?:\d+|\$\w+|\$?\{[\w.,]*\}|\$\(+[^)]*\)+|%[ds])\.([a-z0-9][-a-z0-9]*)`)
+
+// memberCalls reads the Jobs, and the Secrets and ConfigMaps that they use.
+func memberCalls(r *release.Release) map[[2]string]*object {
+	calls, seen := map[[2]string]*object{}, map[*object]bool{}
+	if !slices.ContainsFunc(r.Objects(), func(o *object) bool {
+		return o.Is("", "Service") && yaml.True(o.Get("spec", "publishNotReadyAddresses"))
+	}) {
+		return calls
+	}
+	for _, job := range r.RunnablesAt(release.PostInstall) {
+		texts := []string{ScriptsOf(job.Containers())}
+		for _, ref := range job.Refs() {
+			// Settings that the workloads share list the members for each other.
+			used := r.Resolve(ref.Target, release.Post)
+			if used == nil || !used.IsConfig() || seen[used] {
+				continue
+			}
+			if seen[used] = true; !slices.ContainsFunc(r.Users(used.Key), (*object).IsWorkload) {
+				for _, value := range used.Values() {
+					texts = append(texts, value)
+				}
+			}
+		}
+		for _, match := range memberAddress().FindAllStringSubmatch(strings.Join(texts, " "), -1) {
+			if pair := [2]string{match[1], match[2]}; calls[pair] == nil && !job.KeepsPhase {
+				calls[pair] = job
+			}
+		}
+	}
+	return calls
 }
 
 // canCreate reports whether the Job has any rights in the cluster, as far as the release shows.
@@ -135,8 +174,3 @@ func InitWords(o *object) []string { return namesIn(ScriptsOf(o.InitContainers()
 
 // Words does so for all its containers.
 func Words(o *object) []string { return namesIn(ScriptsOf(o.Containers())) }
-
-// HasWaitingInitContainer reports whether an init container seems to wait for something.
-func HasWaitingInitContainer(o *object) bool {
-	return slices.ContainsFunc(o.InitContainers(), func(c *yaml.Node) bool { return waitWords.in(purposeOf(c)) })
-}

@@ -19,6 +19,9 @@ var (
 	initWords = anyOf("initialis", "initializ").or("init", `\binit\b`).or("join", `\bjoin\b`).
 			or("cluster", `cluster[-_ ]?create|create[-_ ]?cluster`).or("upgrade", `db[-_ ]?upgrade|upgrade[-_ ]?db`)
 
+	checkWords  = anyOf("check", "wait", "verif", "probe", "smoke").or("test", `\btests?\b`)
+	changeWords = anyOf("creat", "appl", "patch", "delet", "remov", "updat", "insert", "import", "regist", "generat", "label", "annotat", "restart", "scale").
+			or("install", `(^|[^-])\binstall`)
 	topics = []words{migrationWords, setUpWords}
 )
 
@@ -45,4 +48,22 @@ func (w words) in(text string) bool {
 	return slices.ContainsFunc(w, func(one word) bool {
 		return strings.Contains(text, one.stem) && (one.pattern == nil || one.pattern().MatchString(text))
 	})
+}
+
+// IsCredential reports whether a Secret's key seems to be for a password or the like.
+func IsCredential(key string) bool { return credentialWords.in(key) }
+
+var credentialWords = anyOf("pass", "secret", "token", "key", "credential")
+
+// JobsByWord maps each word of the Jobs' commands and variables to one of those Jobs.
+func JobsByWord(jobs []*object) map[string]*object {
+	words := map[string]*object{}
+	for _, job := range jobs {
+		for _, container := range job.Containers() {
+			for word := range strings.FieldsFuncSeq(release.Script(container), func(c rune) bool { return c != '.' && !isInNames(c) }) {
+				words[word] = job
+			}
+		}
+	}
+	return words
 }

@@ -3,7 +3,6 @@ package hints
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -31,7 +30,7 @@ func OptOutGaps(r *release.Release, o *object) []OptOutGap {
 		}
 	}
 	defaults := yaml.Get(spec, "templateDefaults", "metadata")
-	beyondTemplates := len(calls.HookRefs) > 0 || hooksUseAgent(r, o, calls)
+	beyondTemplates := len(calls.HookRefs) > 0 || HooksUseAgent(r, o)
 	var gaps []OptOutGap
 	for _, optOut := range optOuts() {
 		byDefault := optOut.isIn(defaults)
@@ -62,15 +61,4 @@ func optOuts() []PodSetting {
 		}
 	}
 	return all
-}
-
-func unreachedOptOuts(r *release.Release, report Report) {
-	for _, o := range r.Select(func(o *object) bool { return o.WorkflowSpec() != nil }) {
-		for _, gap := range OptOutGaps(r, o) {
-			report(o, finding.Finding{
-				Severity: finding.Warning, Effects: []string{finding.Stuck},
-				Message: "The steps set " + gap.key + ", but the pods of its lifecycle hooks get the sidecar.", Remedy: "Put it in `podMetadata`.",
-			})
-		}
-	}
 }

@@ -112,7 +112,5 @@ func write(stdout io.Writer, result pipeline.Result) error {
 // Report prints findings, and how to get past one that fails the run.
 func Report(stderr io.Writer, options pipeline.Options, findings []finding.Finding) {
 	_ = output.Text(stderr, findings, options.Host) // a closed stderr is no reason to fail a sync
-	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }); i >= 0 {
-		fmt.Fprintln(stderr, options.Host.Reword("Nothing was written. To go on despite this, use `--accept "+findings[i].Rule+"`."))
-	}
+	fmt.Fprint(stderr, output.Refusal(findings, options.Strict, options.Host))
 }

@@ -44,22 +44,22 @@ func Text(w io.Writer, findings []finding.Finding, host finding.Host) error {
 	var out strings.Builder
 	current, older := SplitOlder(findings, host)
 	for _, g := range finding.Groups(current) {
-		severity := string(g.Severity)
-		if g.Accepted {
-			severity = "accepted " + severity
-		}
-		if g.Severity == finding.Note && len(g.Effects) == 0 && len(g.Steps) > 0 {
-			// It says only what could not be seen.
-			fmt.Fprintf(&out, "note [%s] %s: %s\n", g.Rule, Names(g.Names()), Printable(g.Message+" "+g.Remedy))
+		if g.Severity == finding.Note && !g.IsEdit {
+			fmt.Fprintln(&out, Brief(g, g.ToDo))
 			continue
 		}
-		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%s [%s] %s", severity, g.Rule, Names(g.Names()))))
-		fmt.Fprintf(&out, "  %s\n", Printable(g.Message))
+		heading := Heading(g.Finding)
+		if names := Names(g.Names()); names != "" && g.Title != "" {
+			heading += ": " + names
+		} else if names != "" {
+			heading += " " + names
+		}
+		fmt.Fprintf(&out, "%s\n  %s\n", heading, Printable(g.Message))
 		if related := g.RelatedNames(); len(related) > 0 {
 			fmt.Fprintf(&out, "  With: %s\n", Names(related))
 		}
-		if !g.Accepted && g.Remedy != "Nothing." {
-			fmt.Fprintf(&out, "  To do: %s\n", Printable(Remedy(g.Finding)))
+		if !g.Accepted && g.ToDo != "" {
+			fmt.Fprintf(&out, "  To do: %s\n", Printable(g.ToDo))
 		}
 		if !g.Accepted && g.Settings.IsZero() {
 			out.WriteString(Indent(g.Snippet))
@@ -68,14 +68,38 @@ func Text(w io.Writer, findings []finding.Finding, host finding.Host) error {
 	if older != "" {
 		fmt.Fprintln(&out, older)
 	}
-	if verdict := verdictOf(findings); verdict != "" {
-		fmt.Fprintln(&out, host.Reword(verdict))
+	if verdict := verdictOf(findings, host); verdict != "" {
+		fmt.Fprintln(&out, verdict)
 	}
 	if settings := finding.MergeSettings(findings); !settings.IsZero() {
-		fmt.Fprintf(&out, "Add to the Application:\n%s", Indent(argocd.Snippet(settings)))
+		fmt.Fprintf(&out, "Add to the Application:\n%s", Indent(settings.Snippet()))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// Heading returns the start of a finding: its severity, its rule and what will happen.
+func Heading(f finding.Finding) string {
+	heading := strings.TrimSpace(fmt.Sprintf("%s [%s] %s", f.Severity, f.Rule, f.Title))
+	if f.Accepted {
+		return "accepted " + heading
+	}
+	return heading
+}
+
+// Brief returns a note as one line.
+func Brief(g finding.Group, advice string) string {
+	text := Printable(strings.TrimSpace(g.Message + " " + advice))
+	return fmt.Sprintf("note [%s] %s", g.Rule, strings.TrimPrefix(Names(g.Names())+": "+text, ": "))
+}
+
+// Refusal says how to get past the first finding that fails the run. It is empty if none does.
+func Refusal(findings []finding.Finding, strict bool, host finding.Host) string {
+	i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Fails(strict) })
+	if i < 0 {
+		return ""
+	}
+	return "Nothing was written. To go on despite this, use " + host.Spell(finding.Accept(findings[i].Rule)) + ".\n"
 }
 
 // isNews is false for the notes that are no reason to speak up about a release that needs nothing.
@@ -84,20 +108,21 @@ func isNews(f finding.Finding) bool {
 }
 
 // verdictOf is empty unless a warning breaks the release.
-func verdictOf(findings []finding.Finding) string {
-	var flags, rules []string
+func verdictOf(findings []finding.Finding, host finding.Host) string {
+	var options []finding.Option
+	var rules []string
 	for _, f := range findings {
 		switch {
 		case !f.Breaks || f.Accepted:
-		case len(f.FixFlags) > 0:
-			flags = release.Union(flags, []string{"`" + strings.Join(f.FixFlags, " ") + "`"})
+		case len(f.FixOptions) > 0:
+			options = release.Union(options, f.FixOptions)
 		default:
 			rules = release.Union(rules, []string{"[" + f.Rule + "]"})
 		}
 	}
 	var steps []string
-	if len(flags) > 0 {
-		steps = append(steps, "use "+strings.Join(flags, " and "))
+	if len(options) > 0 {
+		steps = append(steps, "use "+host.Spell(options...))
 	}
 	if len(rules) > 0 {
 		steps = append(steps, "act on "+strings.Join(rules, ", "))
@@ -128,16 +153,8 @@ func SplitOlder(findings []finding.Finding, host finding.Host) (current []findin
 	if len(rules) == 0 {
 		return current, ""
 	}
-	return current, fmt.Sprintf("%s %s Argo CD before %s can hang on or skip hooks here (%s). %s",
-		older.Severity, strings.Join(rules, " "), newest, Names(older.Names()), host.Reword("Set `--argocd-version` to say which you run."))
-}
-
-// Remedy is a finding's remedy for a report that prints all settings together at its end.
-func Remedy(f finding.Finding) string {
-	if remedy, introduces := strings.CutSuffix(f.Remedy, ":"); introduces && !f.Settings.IsZero() {
-		return remedy + " (see below)."
-	}
-	return f.Remedy
+	return current, fmt.Sprintf("%s %s Argo CD before %s can hang on or skip hooks here (%s). Say which version you run, with %s.",
+		older.Severity, strings.Join(rules, " "), newest, Names(older.Names()), host.Spell(finding.ArgoCDVersion))
 }
 
 // Indent sets a snippet off from the text around it.

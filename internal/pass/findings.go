@@ -1,87 +1,47 @@
 package pass
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 )
 
-// Report notes a finding of the running rule. The object may be nil, and an empty remedy is the rule's.
-func (p *Pass) Report(o *object, f finding.Finding, related ...*object) {
-	f.Rule, f.Remedy, f.Severity = p.rule.ID, cmp.Or(f.Remedy, p.rule.Remedy), cmp.Or(f.Severity, finding.Note)
-	f.Object, f.Related = o.Describe(), release.Describe(related)
-	f.Snippet = cmp.Or(f.Snippet, argocd.Snippet(f.Settings))
-	f.Accepted = slices.Contains(p.Settings.Accept, f.Rule)
-	if o != nil {
-		if slices.Contains(o.Overrides.Disable, f.Rule) {
-			return
-		}
-		f.Accepted = f.Accepted || slices.Contains(o.Overrides.Accept, f.Rule)
+// What a rule can say of its own work. What follows from that is for the judge to say.
+var (
+	edit    = &finding.Cause{Grade: finding.Edited, Message: "%s"}
+	doubt   = &finding.Cause{Grade: finding.Differs, Message: "%s", Title: "Check what rehook has done"}
+	refusal = &finding.Cause{Grade: finding.Stops, Message: "%s", Title: "rehook does not take this risk unasked"}
+)
+
+// Note reports a change that needs no decision. The object is nil if it is about the whole run.
+func (p *Pass) Note(o *object, message string, related ...*object) *finding.Difference {
+	return p.say(edit.Of(message), o, related)
+}
+
+// Warn reports a change that the user should check, or one that the rule could not make.
+func (p *Pass) Warn(o *object, message string, related ...*object) *finding.Difference {
+	return p.say(doubt.Of(message), o, related)
+}
+
+// Refuse stops the run, unless the user accepts the rule.
+func (p *Pass) Refuse(o *object, message string, related ...*object) *finding.Difference {
+	return p.say(refusal.Of(message), o, related)
+}
+
+func (p *Pass) say(d finding.Difference, o *object, related []*object) *finding.Difference {
+	d.Rule, d.Object, d.Related = p.rule.ID, o.Describe(), release.Describe(related)
+	if o == nil || !slices.Contains(o.Overrides.Disable, d.Rule) {
+		p.said = append(p.said, &d)
 	}
-	p.findings, p.subjects = append(p.findings, f), append(p.subjects, o)
+	return &d
 }
 
-// Note reports a change that needs no decision.
-func (p *Pass) Note(o *object, message string, effects ...string) {
-	p.Report(o, finding.Finding{Severity: finding.Note, Message: message, Effects: effects})
-}
-
-// Warn reports a difference from Helm.
-func (p *Pass) Warn(o *object, message string, effects ...string) {
-	p.Report(o, finding.Finding{Severity: finding.Warning, Message: message, Effects: effects})
-}
-
-// Findings returns them by severity, then in the rules' order.
-func (p *Pass) Findings() []finding.Finding {
-	findings := append([]finding.Finding{}, p.findings...)
-	finding.Sort(findings)
-	return findings
-}
-
-// maxWarningBytes keeps many warnings on one object from passing Kubernetes' limit on annotations.
-const maxWarningBytes = 8 << 10
-
-// AnnotateWarnings writes each warning onto its object. One whose object is
-// gone goes onto the first tracked object, where it will be seen.
-func (p *Pass) AnnotateWarnings() {
-	canHold := func(o *object) bool { return o != nil && !o.Removed() && !o.Overrides.LeaveAlone && !o.NeverApplied }
-	editable := p.Select(canHold)
-	if len(editable) == 0 {
-		return
+// Said returns what the rules have reported, in their order.
+func (p *Pass) Said() []finding.Difference {
+	var all []finding.Difference
+	for _, d := range p.said {
+		all = append(all, *d)
 	}
-	fallback := editable[max(slices.IndexFunc(editable, func(o *object) bool { return o.Tracked && !o.IsCRD() }), 0)]
-	for i, f := range p.findings {
-		if f.Severity == finding.Note || f.Accepted {
-			continue
-		}
-		o, text := p.subjects[i], strings.TrimSpace(f.Message+" "+f.Remedy+"\n"+f.Snippet)
-		if !canHold(o) {
-			if o != nil {
-				text = o.String() + ": " + text
-			}
-			o = fallback
-		}
-		key := release.AnnotationWarning + f.Rule
-		if written := o.Annotation(key); !strings.Contains(written, text) && len(written) < maxWarningBytes {
-			o.SetAnnotation(key, strings.TrimSpace(written+"\n"+text))
-		}
-	}
-}
-
-// Reported iterates over the findings so far, which may be amended.
-func (p *Pass) Reported(yield func(*finding.Finding) bool) {
-	for i := range p.findings {
-		if !yield(&p.findings[i]) {
-			return
-		}
-	}
-}
-
-// ReportJudged adds a finding that is complete, and that no rule has made.
-func (p *Pass) ReportJudged(o *object, f finding.Finding) {
-	p.findings, p.subjects = append(p.findings, f), append(p.subjects, o)
+	return all
 }

@@ -15,20 +15,12 @@ type object = release.Object
 type Pass struct {
 	*release.Release
 	Settings Settings
-	Results  Results
 	// Output is the objects to print, if a rule has chosen an order for them.
 	Output []*object
 
-	findings []finding.Finding
-	subjects []*object // of each finding
-	rule     Turn
-}
-
-// Turn describes the running rule.
-type Turn struct {
-	ID, Remedy string
-	// Earlier lists the rules whose results it may read.
-	Earlier []string
+	rule    *Rule
+	said    []*finding.Difference
+	results map[string]any // by rule, each read through its typed Result
 }
 
 // New starts a run.
@@ -37,16 +29,16 @@ func New(r *release.Release, settings Settings) *Pass {
 		// An author who kept it from Argo CD meant it to be kept under any engine.
 		o.Keep = o.Keep || argocd.HasSyncOption(o, argocd.NoDelete)
 	}
-	return &Pass{Release: r, Settings: settings}
+	return &Pass{Release: r, Settings: settings, results: map[string]any{}}
 }
 
 // Run runs one rule, unless it is turned off.
-func (p *Pass) Run(rule Turn, run func(*Pass) error) error {
+func (p *Pass) Run(rule *Rule) error {
 	if slices.Contains(p.Settings.Disable, rule.ID) {
 		return nil
 	}
 	p.rule = rule
-	return run(p)
+	return rule.Run(p)
 }
 
 // Rule returns the running rule's ID.

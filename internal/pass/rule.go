@@ -13,11 +13,9 @@ const (
 	Schedule
 	// Write puts the decisions into the engine's terms.
 	Write
-	// Inspect changes nothing, and may stand anywhere after what it requires.
-	Inspect
 )
 
-// Rule is one step of a transformation. docs/rules.md is generated from these.
+// Rule is one step of a transformation. The catalogue in package finding describes it.
 type Rule struct {
 	ID    string
 	Phase Phase
@@ -28,10 +26,7 @@ type Rule struct {
 	// Standalone is set if its edits are whole without the rules that write out what others decide.
 	Standalone bool
 
-	Action   string // what it does
-	Reason   string // why
-	Remedy   string // what to do about its findings
-	Required bool   // the output would be wrong without it, so it cannot be turned off
-	// Run is nil for a rule that only names findings of the judge.
-	Run func(*Pass) error
+	// Required is set if the output would be wrong without it, so that it cannot be turned off.
+	Required bool
+	Run      func(*Pass) error
 }

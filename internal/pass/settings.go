@@ -25,6 +25,4 @@ type Settings struct {
 	// Standalone is set if only standalone rules run, so that none would write out a new role.
 	Standalone bool
 	Engine     engine.Engine
-	// Changes is nil unless the host has compared renders of the chart.
-	Changes *release.Changes
 }

@@ -36,6 +36,7 @@ type configFile struct {
 	APIVersion string      `yaml:"apiVersion"`
 	Kind       string      `yaml:"kind"`
 	Metadata   goyaml.Node `yaml:"metadata"` // for kustomize, which needs a name and the function's annotation
+	Scan       goyaml.Node `yaml:"scan"`     // scan reads it
 	Config     `yaml:",inline"`
 }
 

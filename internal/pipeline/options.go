@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/predict"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -61,18 +62,27 @@ type Options struct {
 	Host finding.Host `yaml:"-"`
 	// AnnotateWarnings also writes each warning onto its object, for hosts whose stderr nobody sees.
 	AnnotateWarnings bool `yaml:"-"`
-	// Rerender, if set, renders the same chart once more. It is called to learn
-	// whether a Secret's values are generated.
-	Rerender func() ([]byte, error) `yaml:"-"`
 	// OnEdit, if set, is told of each change that a rule makes to an object.
 	OnEdit func(Edit) `yaml:"-"`
 
-	changes *release.Changes
+	facts predict.Facts
 }
 
 // WithChanges returns options for input whose changing fields are known.
 func WithChanges(o Options, changes *release.Changes) Options {
-	o.changes = changes
+	o.facts.Changes = changes
+	return o
+}
+
+// WithApplication returns options for a release whose Application is known. That changes the findings, and no manifest.
+func WithApplication(o Options, application *predict.Application) Options {
+	o.facts.Application = application
+	return o
+}
+
+// WithStorageClasses returns options for a cluster of whose storage classes it is known whether they wait for a pod.
+func WithStorageClasses(o Options, waitsForPod map[string]bool) Options {
+	o.facts.WaitsForPod = waitsForPod
 	return o
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 )
 
@@ -27,15 +28,14 @@ func listOf(ids []string) ([]*pass.Rule, error) {
 	var list []*pass.Rule
 	var phase pass.Phase
 	for i, id := range ids {
-		rule := RuleOf(id)
+		rule := find(all, id)
 		switch {
 		case rule == nil || slices.Contains(ids[:i], id):
 			return nil, fmt.Errorf("the rule %s is unknown or listed twice", id)
 		case rule.Phase < max(phase, pass.Classify):
 			return nil, fmt.Errorf("the rule %s comes after one of a later phase", id)
-		case rule.Phase != pass.Inspect:
-			phase = rule.Phase
 		}
+		phase = rule.Phase
 		for _, required := range rule.Requires {
 			if !slices.Contains(ids[:i], required) {
 				return nil, fmt.Errorf("the rule %s requires %s before it", id, required)
@@ -56,7 +56,7 @@ func listOf(ids []string) ([]*pass.Rule, error) {
 func Choose(list []*pass.Rule, chosen []string) (kept []*pass.Rule, standalone bool, err error) {
 	wanted := map[string]bool{}
 	for _, id := range chosen {
-		if find(list, id) == nil {
+		if find(list, id) == nil && !finding.EntryOf(id).OnlyReports() {
 			return nil, false, fmt.Errorf("this engine has no rule %q; `rehook rules` lists them", id)
 		}
 		wanted[id] = true

@@ -99,12 +99,6 @@ func (v Override) parse() (pass.Override, error) {
 	)
 }
 
-// Matches reports whether a match, which has been validated, is for the object.
-func Matches(m Match, o *release.Object) bool {
-	parsed, _ := m.parse()
-	return parsed.Matches(o)
-}
-
 func (m Match) parse() (pass.Match, error) {
 	parsed := pass.Match{Kind: m.Kind, Name: m.Name, Subchart: m.Subchart, Template: strings.TrimPrefix(m.Template, "./"), Labels: string(m.Labels)}
 	var eventErr, labelsErr error

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -33,13 +32,12 @@ func Patches(options Options, inputs ...yaml.Input) (PatchesResult, error) {
 	if err != nil {
 		return PatchesResult{}, err
 	}
-	w := patchWriter{chart: chart, accepted: slices.Contains(options.Accept, finding.RulePatches), findings: patched.Findings}
+	w := patchWriter{chart: chart}
 	for _, f := range whole.Findings {
-		if f.Rule == finding.RulePostDeleteRBAC && f.Severity == finding.Note {
-			w.report(f.Object, finding.Warning, "No patch can add the copies of its account and rights that it needs at post-delete.", "")
-			w.findings[len(w.findings)-1].Breaks = true
+		if f.Rule == finding.RulePostDeleteRBAC && f.IsEdit {
+			w.report(f.Object, uncopied.Of())
 			// The judge has found the same, and blames the rule that is turned off above.
-			w.findings = slices.DeleteFunc(w.findings, func(judged finding.Finding) bool {
+			patched.Findings = slices.DeleteFunc(patched.Findings, func(judged finding.Finding) bool {
 				return judged.Rule == f.Rule && judged.Object == f.Object
 			})
 		}
@@ -48,25 +46,34 @@ func Patches(options Options, inputs ...yaml.Input) (PatchesResult, error) {
 	if err != nil {
 		return PatchesResult{}, err
 	}
-	finding.Sort(w.findings)
-	if slices.ContainsFunc(w.findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }) {
-		return PatchesResult{Findings: w.findings}, ErrFindings
+	patched.Add(w.differences...)
+	if slices.ContainsFunc(patched.Findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }) {
+		return PatchesResult{Findings: patched.Findings}, ErrFindings
 	}
-	return PatchesResult{Text: text, Findings: w.findings}, nil
+	return PatchesResult{Text: text, Findings: patched.Findings}, nil
 }
 
 type patchWriter struct {
-	chart    *release.Release
-	accepted bool
-	findings []finding.Finding
-	stems    map[release.Key][]*release.Object
+	chart       *release.Release
+	differences []finding.Difference
+	stems       map[release.Key][]*release.Object
 }
 
-func (w *patchWriter) report(o finding.Object, severity finding.Severity, message, remedy string) {
-	w.findings = append(w.findings, finding.Finding{
-		Rule: finding.RulePatches, Severity: severity, Accepted: w.accepted, Object: o,
-		Message: message, Remedy: cmp.Or(remedy, RuleOf(finding.RulePatches).Remedy),
-	})
+var (
+	uncopied = &finding.Cause{
+		Rule: finding.RulePatches, Grade: finding.Harm, Effects: []string{finding.Stuck},
+		Message: "No patch can add the copies of its account and rights that it needs at post-delete.",
+	}
+	unpatched   = &finding.Cause{Rule: finding.RulePatches, Grade: finding.Differs, Title: "A change has no patch", Message: "%s"}
+	newStrategy = &finding.Cause{
+		Rule: finding.RulePatches, Grade: finding.Edited, Message: "%s",
+		Remedy: finding.Say("Before helm-controller 1.6, leave postRenderStrategy out."),
+	}
+)
+
+func (w *patchWriter) report(o finding.Object, d finding.Difference) {
+	d.Object = o
+	w.differences = append(w.differences, d)
 }
 
 // helmRelease takes what has become of each of the chart's objects.
@@ -78,13 +85,13 @@ func (w *patchWriter) helmRelease(edited []*yaml.Manifest) *yaml.Node {
 		switch {
 		case patch == nil && expressed:
 		case o.IsInCRDFolder():
-			w.report(o.Describe(), finding.Warning, "No patch reaches it: Helm does not send crds/ to a post-renderer.", "")
+			w.report(o.Describe(), unpatched.Of("No patch reaches it: Helm does not send crds/ to a post-renderer."))
 		case strategy == noHooks && o.Helm().Declared:
-			w.report(o.Describe(), finding.Warning, "No patch reaches it, since hooks must be kept from kustomize.", "")
+			w.report(o.Describe(), unpatched.Of("No patch reaches it, since hooks must be kept from kustomize."))
 		case !expressed:
-			w.report(o.Describe(), finding.Warning, "No patch is printed: the change is inside a list, and a patch would freeze the whole list.", "")
+			w.report(o.Describe(), unpatched.Of("No patch is printed: the change is inside a list, and a patch would freeze the whole list."))
 		case strategy == separate && edited[i] != nil && isHook(edited[i]) != o.Helm().Declared:
-			w.report(o.Describe(), finding.Warning, "No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other.", "")
+			w.report(o.Describe(), unpatched.Of("No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other."))
 		default:
 			text, _ := yaml.Encode(patch) // its values were parsed from YAML
 			entry := yaml.Map()
@@ -120,7 +127,6 @@ const (
 
 // strategy gets the chart past kustomize, which refuses twins and objects with no name before it reads any patch.
 func (w *patchWriter) strategy() string {
-	const needsFlux = "Nothing, with helm-controller 1.6 or later. Before that, leave postRenderStrategy out."
 	strategy := combined
 	for _, o := range w.chart.Objects() {
 		twins := w.chart.Named(o.Key)
@@ -128,15 +134,15 @@ func (w *patchWriter) strategy() string {
 		sameSort := slices.ContainsFunc(earlier, func(twin *release.Object) bool { return twin.Helm().Declared == o.Helm().Declared })
 		switch {
 		case (sameSort || o.Name == "") && !o.Helm().Declared:
-			w.report(o.Describe(), finding.Warning, "Kustomize refuses it before any patch applies: it has no name, or that of another ordinary object.", "")
+			w.report(o.Describe(), unpatched.Of("Kustomize refuses it before any patch applies: it has no name, or that of another ordinary object."))
 		case sameSort || o.Name == "":
 			strategy = noHooks
-			w.report(o.Describe(), finding.Note, "It has no name, or that of another hook, so postRenderStrategy keeps all hooks from kustomize.", needsFlux)
+			w.report(o.Describe(), newStrategy.Of("It has no name, or that of another hook, so postRenderStrategy keeps all hooks from kustomize."))
 		case len(earlier) > 0:
 			if strategy == combined {
 				strategy = separate
 			}
-			w.report(o.Describe(), finding.Note, "A hook and an ordinary object share this name. No patch can part them, so postRenderStrategy sends them to kustomize apart.", needsFlux)
+			w.report(o.Describe(), newStrategy.Of("A hook and an ordinary object share this name. No patch can part them, so postRenderStrategy sends them to kustomize apart."))
 		}
 	}
 	return strategy

@@ -11,7 +11,6 @@ import (
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/predict"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/volatile"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
@@ -25,10 +24,10 @@ type Result struct {
 	// Namespace is the release's, as given or inferred.
 	Namespace string
 
-	// Judged is what the engine will do with the output, before the rules' own findings are taken into account.
-	Judged predict.Prediction
+	// Life is what the engine will do with the output.
+	Life predict.Life
 
-	judge   *judge
+	brief   *brief
 	stream  *yaml.Stream
 	ordered []*yaml.Manifest // nil unless a rule has chosen an order
 }
@@ -69,56 +68,46 @@ func Apply(s *yaml.Stream, options Options, chosen ...string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if options.Rerender != nil && slices.ContainsFunc(r.Objects(), func(o *release.Object) bool { return o.IsSecret() && o.Helm().Declared }) {
-		if settings.Changes, err = volatile.Sample(r, options.Rerender); err != nil {
-			return Result{}, err
-		}
-	}
-	r.Mark(settings.Changes)
-	p, edits, judge := pass.New(r, settings), newEditLog(r, options.OnEdit), newJudge(r, options, settings)
+	r.Mark(options.facts.Changes)
+
+	p, edits, brief := pass.New(r, settings), newEditLog(r, options.OnEdit), newBrief(r, options, settings.ArgoCD)
 	for _, rule := range list {
-		if rule.Run == nil {
-			continue
-		}
-		if err := p.Run(pass.Turn{ID: rule.ID, Remedy: rule.Remedy, Earlier: slices.Concat(rule.Requires, rule.After)}, rule.Run); err != nil {
+		if err := p.Run(rule); err != nil {
 			return Result{}, err
 		}
 		if err := edits.record(rule.ID); err != nil {
 			return Result{}, err
 		}
-		judge.after(rule.ID)
+		brief.after(rule.ID)
 	}
 	// An event may well have nothing to run, and no engine is given that output.
 	if len(r.Objects()) == 0 && !options.AllowEmpty && options.Event == "" {
 		return Result{}, errEmpty("no object is left, as when a release has only hooks that are left out", options.Host)
 	}
-	result := Result{Namespace: r.Namespace, judge: judge, stream: s}
+	result := Result{Namespace: r.Namespace, brief: brief, stream: s}
 	if p.Output != nil {
 		result.ordered = make([]*yaml.Manifest, len(p.Output))
 		for i, o := range p.Output {
 			result.ordered[i] = o.Manifest
 		}
 	}
-	if len(chosen) == 0 {
-		list = nil
+	judged, err := result.judgeOutput(options.Event != "")
+	if err != nil {
+		return Result{}, err
 	}
-	// One event's objects are applied by hand, and no engine is played.
-	if options.Event == "" {
-		if result.Judged, err = judge.judgeOutput(p, result, list); err != nil {
-			return Result{}, err
-		}
+	if len(chosen) > 0 {
+		judged.Differences = slices.DeleteFunc(judged.Differences, func(d finding.Difference) bool {
+			return find(list, d.Rule) == nil && !slices.Contains(chosen, d.Rule)
+		})
 	}
-	for f := range p.Reported {
-		f.Remedy = options.Host.Reword(f.Remedy)
-	}
+	result.Life, result.Findings = judged.Life, result.Finish(append(p.Said(), judged.Differences...)...)
 	if options.AnnotateWarnings {
-		p.AnnotateWarnings()
+		annotateWarnings(r, result.Findings)
 	}
 	p.Finish()
 	if err := cmp.Or(edits.record(""), s.Err()); err != nil {
 		return Result{}, err
 	}
-	result.Findings = p.Findings()
 	if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }) {
 		return result, ErrFindings
 	}
@@ -143,5 +132,5 @@ func load(s *yaml.Stream, options Options) (*release.Release, error) {
 }
 
 func errEmpty(cause string, host finding.Host) error {
-	return errors.New(cause + ", and empty output would prune the application; if it is meant to be empty, use " + host.Reword("`--allow-empty`"))
+	return errors.New(cause + ", and empty output would prune the application; if it is meant to be empty, use " + host.Spell(finding.AllowEmpty))
 }

@@ -27,7 +27,7 @@ type Supports struct {
 	Patches      bool // --patches
 }
 
-var all = slices.Concat(common.Rules, common.ChangingRules, argocdrules.Rules, argocdrules.ExactRules, helm.Rules, staged.Rules, staged.FluxRules, staged.PlainRules, common.WorkflowRules)
+var all = slices.Concat(common.Rules, argocdrules.Rules, helm.Rules, staged.Rules)
 
 // register stops the program at its start, and so every test, if an engine lacks a part.
 func register(name engine.Engine, simulator predict.Simulator, supports Supports, ids []string) Engine {
@@ -52,45 +52,4 @@ func EngineNames() []string {
 		names = append(names, string(e.Name))
 	}
 	return names
-}
-
-// RuleOf returns the rule with the ID, or nil.
-func RuleOf(id string) *pass.Rule { return find(all, id) }
-
-// RuleIDs lists the rules.
-func RuleIDs() []string {
-	var ids []string
-	for _, rule := range all {
-		ids = append(ids, rule.ID)
-	}
-	return ids
-}
-
-// Description describes one rule.
-type Description struct {
-	ID     string `json:"id"`
-	Action string `json:"action"`
-	Reason string `json:"reason"`
-	Remedy string `json:"remedy"`
-	// Engines lists where it runs: engines' names, "--event", "--patches", "check" and "--output".
-	Engines []string `json:"engines"`
-	// Required rules cannot be turned off.
-	Required bool `json:"required"`
-}
-
-// Describe describes all rules, in the order in which they first run.
-func Describe() []Description {
-	var described []Description
-	for _, e := range slices.Concat(engines, []Engine{{Name: "--event", Rules: EventRules}, {Name: "--patches", Rules: patchesOnly},
-		{Name: "--output", Rules: outputOnly}}) {
-		for _, rule := range e.Rules {
-			i := slices.IndexFunc(described, func(known Description) bool { return known.ID == rule.ID })
-			if i < 0 {
-				i = len(described)
-				described = append(described, Description{ID: rule.ID, Action: rule.Action, Reason: rule.Reason, Remedy: rule.Remedy, Required: rule.Required})
-			}
-			described[i].Engines = append(described[i].Engines, string(e.Name))
-		}
-	}
-	return described
 }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -43,17 +42,21 @@ func TestAnEngineThatLacksAPartDoesNotRegister(t *testing.T) {
 	}
 }
 
-func TestEveryRuleIsListedAndDeclaresKnownRules(t *testing.T) {
-	described := Describe()
-	for _, rule := range all {
-		if !slices.ContainsFunc(described, func(d Description) bool { return d.ID == rule.ID }) {
-			t.Errorf("no engine lists %s", rule.ID)
+func TestEveryIDIsEitherARuleOrOnlyReported(t *testing.T) {
+	for _, d := range Describe() {
+		if entry := finding.EntryOf(d.ID); entry.OnlyReports() == (find(all, d.ID) != nil) || len(d.Engines) == 0 {
+			t.Errorf("%s must have a rule that an engine lists, or say where it is reported", d.ID)
 		}
-		if rule.Action == "" || rule.Reason == "" || rule.Remedy == "" {
-			t.Errorf("%s lacks a text", rule.ID)
+		if d.Action == "" || d.Reason == "" {
+			t.Errorf("%s lacks a text", d.ID)
+		}
+	}
+	for _, rule := range all {
+		if finding.EntryOf(rule.ID).ID == "" || rule.Run == nil {
+			t.Errorf("%s is not in the catalogue, or does nothing", rule.ID)
 		}
 		for _, id := range rule.After {
-			if RuleOf(id) == nil {
+			if find(all, id) == nil {
 				t.Errorf("%s comes after %s, which is no rule", rule.ID, id)
 			}
 		}
@@ -88,9 +91,9 @@ func TestEveryRuleHasAScriptThatNamesIt(t *testing.T) {
 			scripts = append(scripts, text...)
 		}
 	}
-	for _, rule := range all {
-		if !regexp.MustCompile(`(?m)^[^#!\n]*\[` + rule.ID + `\\?\]`).Match(scripts) {
-			t.Errorf("no script expects [%s]", rule.ID)
+	for _, id := range finding.IDs() {
+		if !regexp.MustCompile(`(?m)^[^#!\n]*\[` + id + `\\?\]`).Match(scripts) {
+			t.Errorf("no script expects [%s]", id)
 		}
 	}
 }

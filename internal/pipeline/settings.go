@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 )
@@ -19,7 +20,7 @@ func (o Options) settings() (pass.Settings, error) {
 	s := pass.Settings{
 		Wait: o.Wait, Exact: o.Exact, MinTTL: defaultMinTTL, Accept: o.Accept, Disable: o.Disable,
 		ReleaseName: o.ReleaseName, HelperImage: o.HelperImage, Sidecars: o.Sidecars, NoHooks: o.NoHooks,
-		Changes: o.changes, Engine: cmp.Or(o.Engine, engine.ArgoCD),
+		Engine: cmp.Or(o.Engine, engine.ArgoCD),
 		Lifecycle: map[string]release.Events{
 			"both": release.Install | release.Upgrade, "install": release.Install, "upgrade": release.Upgrade,
 		}[cmp.Or(o.Lifecycle, "both")],
@@ -76,10 +77,10 @@ func Helpers(o Options) (argocd.HelperCustom, error) {
 // checkRules catches a misspelt ID, which would silently steer nothing.
 func checkRules(accept, disable []string) error {
 	for i, id := range slices.Concat(accept, disable) {
-		switch rule := RuleOf(id); {
-		case rule == nil:
+		switch rule := find(all, id); {
+		case finding.EntryOf(id).ID == "":
 			return fmt.Errorf("there is no rule %q; `rehook rules` lists them", id)
-		case i >= len(accept) && rule.Required:
+		case i >= len(accept) && rule != nil && rule.Required:
 			return fmt.Errorf("the rule %s cannot be turned off; leave the object alone instead", id)
 		}
 	}

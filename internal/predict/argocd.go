@@ -1,13 +1,11 @@
 package predict
 
 import (
-	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -52,6 +50,8 @@ type argoCD struct {
 	bound map[release.Key]bool
 	// mainWave is where the release's workloads are applied.
 	mainWave int
+	// These are the positions of the last wave with a workload, and with any ordinary object that is sure to get healthy.
+	lastWorkloads, lastOrdinary int
 	// deleteHookFailed makes an old version clean up as after a failure.
 	deleteHookFailed bool
 	// mayKeepFinalizer holds the hooks from which Argo CD may fail to take its finalizer.
@@ -74,6 +74,16 @@ func (argoCDSimulator) play(c *cluster) error {
 		a.mainWave = slices.Min(waves)
 	}
 	a.waves = a.sortIntoWaves()
+	for i, w := range a.waves {
+		for _, o := range w.objects {
+			if isRunningWorkload(a.original(o)) {
+				a.lastWorkloads = i
+			}
+			if !a.readings[o].Hook && !a.original(o).Hook.Declared && !o.IsClaim() && !o.IsIngress() {
+				a.lastOrdinary = i
+			}
+		}
+	}
 	a.checkNullMetadata()
 	c.play(Install, a.sync)
 	c.play(Upgrade, a.sync)
@@ -81,77 +91,44 @@ func (argoCDSimulator) play(c *cluster) error {
 	a.checkAutomation()
 	a.checkAuthorsWaves()
 	a.checkCRDDiffs()
+	a.checkEarlyPruning()
+	a.checkHelperNetwork()
 	return nil
 }
 
 func (a *argoCD) isShadowed(o *object) bool { return o.Name != "" && a.last[o.Key] != o }
 
-func (a *argoCD) shadowed(o *object) finding.Finding {
-	f := harm(finding.RuleSharedIdentity, "", "Another object has its kind and name, and Argo CD keeps only the later one.", "Give each a name of its own.")
-	f.Related = []finding.Object{a.original(a.last[o.Key]).Describe()}
-	return f
+var shadowed = &cause{
+	Rule: finding.RuleSharedIdentity, Grade: finding.Harm,
+	Message: "Another object has its kind and name, and Argo CD keeps only the later one.",
+	Remedy:  say("Give each a name of its own."),
 }
 
-func (a *argoCD) reportWithout(fixed argocd.Capability, o *object, f finding.Finding) {
-	if f, suffers := a.without(fixed, f); suffers {
-		a.report(o, f)
+func (a *argoCD) shadowed(o *object) difference {
+	d := shadowed.Of()
+	d.Related = []finding.Object{a.original(a.last[o.Key]).Describe()}
+	return d
+}
+
+// reportWithout reports a problem of the versions that lack a capability, unless this one is known to have it.
+func (c *cluster) reportWithout(fixed argocd.Capability, steps finding.Steps, o *object, d difference) {
+	if !c.Version.IsSet() {
+		d.FixedIn, d.Settings = fixed.Since.String(), finding.Settings{}
+	} else if c.Version.Has(fixed) {
+		return
 	}
+	c.reportAt(steps, o, d)
 }
 
-// without fits a problem of the versions that lack a capability to this one. It is at most a warning if no version was given.
-func (a *argoCD) without(fixed argocd.Capability, f finding.Finding) (_ finding.Finding, suffers bool) {
-	switch {
-	case !a.Version.IsSet():
-		if f.Severity == finding.Error {
-			f.Severity = finding.Warning
-		}
-		f.FixedIn, f.Remedy = fixed.Since.String(), "Set `--argocd-version`."
-		f.Message = "Before Argo CD " + f.FixedIn + ": " + strings.ToLower(f.Message[:1]) + f.Message[1:]
-	case a.Version.Has(fixed):
-		return f, false
-	}
-	return f, true
-}
-
-// shortTTL returns the finding of a hook that may vanish unseen.
-func (a *argoCD) shortTTL(o *object, outcome string) (finding.Finding, bool) {
+// shortTTL returns the difference of an object that may vanish before Argo CD has seen it finish.
+func (a *argoCD) shortTTL(o *object, why *cause) (difference, bool) {
 	ttl, set := a.applied.TTL(o)
-	if !set || ttl >= riskyTTL {
-		return finding.Finding{}, false
-	}
-	f := harm(finding.RuleTTL, finding.Stuck, fmt.Sprintf("Its TTL of %d seconds removes it before Argo CD sees it finish, so %s.", ttl, outcome),
-		"Remove the TTL, and let a delete policy clean up.")
-	if o.IsWorkflow() {
-		f.Rule = finding.RuleWorkflowTTL
+	d := why.Of(strconv.Itoa(ttl))
+	if o.IsWorkflow() && d.Rule == finding.RuleTTL {
+		d.Rule = finding.RuleWorkflowTTL
 	}
 	if ttl >= fatalTTL {
-		f.Severity, f.Message = finding.Warning, fmt.Sprintf("Its TTL of %d seconds may remove it before Argo CD sees it finish. Then %s.", ttl, outcome)
+		d.Grade = finding.Risk
 	}
-	return f, true
-}
-
-func (a *argoCD) checkPastedFields(o *object) {
-	switch fields := hints.PastedFields(o); {
-	case len(fields) == 0, a.operation == Delete && slices.Equal(fields, []string{"uid"}):
-	case a.operation == Delete || slices.Contains(fields, "selector"):
-		a.report(o, pastedFields(fields, ""))
-	default:
-		a.report(o, onlyWith(finding.ServerSideApply, pastedFields(fields, " under server-side apply")))
-	}
-}
-
-// checkNullMetadata finds the objects to which Argo CD cannot add its tracking mark.
-func (a *argoCD) checkNullMetadata() {
-	field, word := "annotations", "annotation"
-	if !a.Version.Has(argocd.AnnotationTracking) {
-		field, word = "labels", "label"
-	}
-	for _, o := range a.objects {
-		// CRDs get no mark.
-		if keys := o.NullKeys(field); len(keys) > 0 && !o.IsCRD() {
-			message := fmt.Sprintf("Its %s %q has no value, so Argo CD cannot load the application.", word, keys[0])
-			a.reportAt([]Operation{Install, Upgrade}, o, showsAs("failed to set app instance tracking info",
-				harm(finding.RuleNullMetadata, finding.Stuck, message, "Give it a value, or an empty one in quotes.")))
-		}
-	}
+	return d, set && ttl < riskyTTL
 }

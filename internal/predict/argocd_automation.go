@@ -10,6 +10,26 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
+var (
+	hooksOnly = &cause{
+		Rule: finding.RuleHooksOnly, Grade: finding.Harm, Effects: skipped, OnlyWith: finding.Automated,
+		Message: "The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync.",
+	}
+	unnoticedChange = &cause{
+		Rule: finding.RuleHookChange, Grade: finding.Noted, OnlyWith: finding.Automated,
+		Message: "A commit that changes only this hook, such as its image, starts no automated sync.",
+	}
+	authorsWave = &cause{
+		Rule: finding.RuleAuthorPhase, Grade: finding.Differs, Effects: timing,
+		Message: "Its sync-wave comes before some ordinary objects, but Helm runs it after all of them.",
+	}
+	earlyPruning = &cause{
+		Rule: finding.RuleNeeds, Grade: finding.Risk, Title: "An object may be pruned before the pre hooks have run",
+		Message: "It runs in a Sync wave, and Argo CD may prune what a new version drops in an earlier wave. Helm deletes such objects after the hook.",
+		Remedy:  say("Add `PruneLast=true` to the Application's sync options."),
+	}
+)
+
 // checkAutomation looks for hooks that no sync is started for. Argo CD compares only tracked objects with git.
 func (a *argoCD) checkAutomation() {
 	tracked := a.applied.Select(func(o *object) bool { return !argocd.Read(o).Hook })
@@ -29,12 +49,9 @@ func (a *argoCD) checkAutomation() {
 		switch {
 		case !reading.Hook || !reading.Phases.Has(release.Pre|release.Apply|release.Post) || o.IsRBAC():
 		case len(tracked) == 0:
-			f := harm(finding.RuleHooksOnly, finding.Skipped, "The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync. It does not run.",
-				"Sync by hand, or add an ordinary object that changes with the hooks.")
-			a.reportAt(syncs, o, onlyWith(finding.Automated, a.withExact(f, "Use `--exact`, or give a Job the override `run: on-change`.")))
+			a.reportAt(finding.Syncs, o, a.orExact(hooksOnly.Of()))
 		case o.IsRunnable() && (!helm.Declared || helm.Events.Has(release.Upgrade)) && slices.ContainsFunc(o.Containers(), hasOwnImage):
-			f := note(finding.RuleHookChange, "", "A commit that changes only this hook, such as its image, starts no automated sync.", "Sync by hand after such a commit, or use `--exact`.")
-			a.reportAt([]Operation{Upgrade}, o, onlyWith(finding.Automated, f))
+			a.reportAt(finding.Upgrade, o, a.orExact(unnoticedChange.Of()))
 		}
 	}
 }
@@ -51,36 +68,22 @@ func (a *argoCD) checkAuthorsWaves() {
 		original := a.original(o)
 		if o.IsRunnable() && original.Hook.Events.Has(release.Post) && (argocd.HookOf(original).Phases & a.readings[o].Phases).Has(release.Apply) &&
 			a.mainWave <= argocd.Wave(o) && argocd.Wave(o) < last {
-			a.reportAt(syncs, o, difference(finding.RuleAuthorPhase, finding.Timing, "Its sync-wave comes before some ordinary objects, but Helm runs it after all of them.", a.authorsPhaseRemedy()))
+			a.reportAt(finding.Syncs, o, authorsWave.Of())
 		}
 	}
 }
 
-func (c *cluster) authorsPhaseRemedy() string {
-	if c.behindRehook() {
-		return "For Helm's timing, give it an `events` or `ordinary` override."
-	}
-	return "Make its Argo CD annotations say what Helm's do."
-}
-
-// checkCRDDiffs finds the CRDs that no sync brings in sync. argocd-cm may ignore the field, so it is a warning.
-func (a *argoCD) checkCRDDiffs() {
-	for _, o := range a.objects {
-		if a.readings[o].Hook || !a.Version.NeverMatchesLiveCRD(o) {
-			continue
-		}
-		f := difference(finding.RulePreserveUnknownFields, finding.Stuck,
-			"The API server does not store `preserveUnknownFields: false`, so it stays out of sync, and self-heal never ends.",
-			"Let the Application ignore that field.")
-		suffers := true
-		if argocd.IgnoresFields(o, argocd.PreserveUnknownFields) {
-			f, suffers = a.without(argocd.IgnoreDifferencesAnnotation, f)
-		}
-		if f.FixedIn == "" {
-			f.Settings.IgnoreDifferences = []finding.IgnoredFields{argocd.IgnoredFieldsOf(o, argocd.PreserveUnknownFields)}
-		}
-		if suffers {
-			a.reportAt([]Operation{Install, Upgrade}, o, f)
+// checkEarlyPruning finds the first pre hook that rehook has moved out of PreSync.
+func (a *argoCD) checkEarlyPruning() {
+	for _, w := range a.waves {
+		for _, o := range w.objects {
+			original := a.original(o)
+			isMoved := syncPhases[w.phase] == release.Apply && a.sideOf(w) == Before && !a.hasAuthorsPhase(original)
+			if isMoved && o.IsRunnable() && original.Hook.Events.Has(release.Pre) {
+				d := earlyPruning.Of().GuessedIf(true).With(finding.Settings{SyncOptions: []string{argocd.PruneLast}})
+				a.reportAt(finding.Syncs, o, d)
+				return
+			}
 		}
 	}
 }

@@ -9,10 +9,67 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
+var (
+	keptFinalizer = &cause{
+		Rule: finding.RuleDeletePolicy, Grade: finding.Risk, Effects: stuck,
+		Message: "Argo CD may leave its finalizer on it after its second phase. Then deletion never ends.",
+	}
+	vanishingDeleteHook = &cause{
+		Rule: finding.RuleTTL, Grade: finding.Harm, Effects: []string{finding.Stuck, finding.Extra},
+		Message: "Its TTL of %s seconds can remove it before Argo CD sees it finish. Argo CD then creates it again and again, and deletion may never end.",
+	}
+	awaitedDeleteHook = &cause{
+		Rule: finding.RuleBlockingDeleteHook, Grade: finding.Differs, Effects: timing,
+		Message: "Argo CD waits for this delete hook to be healthy, which Helm does not. One pod that never gets ready blocks the deletion.",
+		Remedy:  say("If that may happen, give it the override `drop`, and apply the output of `rehook --event` by hand."),
+	}
+	goneNeed = &cause{
+		Rule: finding.RuleDeleteNeeds, Grade: finding.Harm, Effects: stuck,
+		Message: "What it needs is gone when it runs, so its pod never starts and deletion never ends.",
+	}
+	goneNeedWithDeadline = &cause{
+		Rule: finding.RuleDeleteNeeds, Grade: finding.Harm, Effects: skipped,
+		Message: "What it needs is gone when it runs, so it fails at its deadline, and deletion ends without it.",
+	}
+	noPreDelete = &cause{
+		Rule: finding.RuleNoPreDelete, Grade: finding.Harm, Effects: skipped,
+		Message: "Argo CD %s has no pre-delete hooks, so it never runs, and nothing says so.",
+	}
+	maybeNoPreDelete = &cause{
+		Rule: finding.RuleNoPreDelete, Grade: finding.Noted,
+		Message: "There are no pre-delete hooks, so it never runs, and nothing says so.",
+	}
+	misspeltEvent = &cause{
+		Rule: finding.RuleDeleteNeeds, Grade: finding.Harm, Effects: skipped,
+		Message: "Argo CD does not know this spelling of its event, and never runs it.",
+		Remedy:  say("Spell the event in lower case."), Chart: "Spell the event in lower case.",
+	}
+	eventInList = &cause{
+		Rule: finding.RuleDeleteNeeds, Grade: finding.Harm, Effects: skipped,
+		Message: "Argo CD %s runs a delete hook only if that is its one event.",
+	}
+	namelessDeleteHook = &cause{
+		Rule: finding.RuleStableName, Grade: finding.Harm, Effects: stuck,
+		Message: "Argo CD finds a delete hook by its name. With generateName it cannot, and deletion never ends.",
+	}
+	clusterScopedDeleteHook = &cause{
+		Rule: finding.RuleBlockingDeleteHook, Grade: finding.Harm, Effects: stuck, Symptom: alreadyExists,
+		Message: "A cluster-scoped delete hook blocks deletion, whatever its name or policy.",
+	}
+	deleteHookWithoutHealth = &cause{
+		Rule: finding.RuleBlockingDeleteHook, Grade: finding.Harm, Effects: stuck,
+		Message: "A delete hook with no health check crashes the controller, and deletion never ends.",
+		Remedy:  say("Upgrade to Argo CD 2.12."),
+	}
+	takenName = &cause{
+		Rule: finding.RuleDeleteNeeds, Grade: finding.Harm, Effects: stuck, Symptom: alreadyExists,
+		Message: "An object of its name is still there, so Argo CD %s.",
+	}
+)
+
 func (a *argoCD) delete() {
 	for _, o := range a.mayKeepFinalizer {
-		a.report(o, difference(finding.RuleDeletePolicy, finding.Stuck, "Argo CD may leave its finalizer on it after its second phase. Then deletion never ends.",
-			"Add `before-hook-creation` to its delete policy."))
+		a.report(o, keptFinalizer.Of())
 	}
 	hooks := a.deleteHooks(Before, release.PreDelete)
 	a.record(With, "delete", nil, a.removeAll(argocd.DeletesWithApplication))
@@ -47,13 +104,11 @@ func (a *argoCD) deleteHooks(side Side, event release.Events) []*object {
 	a.record(side, argocd.PhaseNames(event), started, len(hooks)-len(started))
 	for _, o := range withPods {
 		a.checkDeleteNeeds(o)
-		if f, short := a.shortTTL(o, "it is created again and again, and deletion may never end"); short {
-			f.Effects = append(f.Effects, finding.Extra)
-			a.report(o, f)
+		if d, short := a.shortTTL(o, vanishingDeleteHook); short {
+			a.report(o, d)
 		}
 		if !o.IsRunnable() {
-			a.report(o, difference(finding.RuleBlockingDeleteHook, finding.Timing, "Argo CD waits for this delete hook to be healthy, which Helm does not. One pod that never gets ready blocks the deletion.",
-				"If that may happen, give it the override `drop`, and apply the output of `rehook --event` by hand."))
+			a.report(o, awaitedDeleteHook.Of())
 		}
 	}
 	return hooks
@@ -64,38 +119,39 @@ func (a *argoCD) checkDeleteNeeds(o *object) {
 	if missing == nil {
 		return
 	}
-	f := a.unmetNeed(finding.RuleDeleteNeeds, "What it needs is gone when it runs, so its pod never starts and deletion never ends.", "Give it objects of its own, as hooks of this event alone.")
+	d := a.unmetNeed(goneNeed)
 	// Later versions try a failed delete hook again.
 	if !a.Version.Has(argocd.RetriesDeleteHooks) && o.IsJob() && !yaml.IsNull(o.Get("spec", release.DeadlineField)) {
-		f.Effects, f.Message = []string{finding.Skipped}, "What it needs is gone when it runs, so it fails at its deadline, and deletion ends without it."
+		d = a.unmetNeed(goneNeedWithDeadline)
 		a.deleteHookFailed, a.blocked[during{a.operation, a.original(o)}] = true, true
 	}
-	a.report(o, f, missing)
+	a.report(o, d, missing)
 }
 
 // hooksOf returns the hooks that this version finds for an event, and notes why it misses the others.
 func (a *argoCD) hooksOf(event release.Events) []*object {
+	if event == release.PreDelete && !a.Version.Has(argocd.PreDelete) {
+		a.skipDeleteHooks(event, noPreDelete.Of(a.Version.String()))
+		return nil
+	}
 	var hooks []*object
 	for _, o := range a.objects {
-		var cause finding.Finding
+		var why difference
 		switch reading := a.readings[o]; {
 		case !reading.Deletes.Has(event) && !o.Hook.Events.Has(event):
 			continue
-		case event == release.PreDelete && !a.Version.Has(argocd.PreDelete):
-			cause = harm(finding.RuleNoPreDelete, finding.Skipped, "Argo CD "+a.Version.String()+" has no PreDelete, and silently never runs it.",
-				"Before you delete the application, apply the output of `rehook --event pre-delete`.")
 		case !reading.Deletes.Has(event):
-			cause = harm(finding.RuleDeleteNeeds, finding.Skipped, "Argo CD does not know this spelling of its event, and never runs it.", "Spell the event in lower case.")
+			why = misspeltEvent.Of()
 		case !reading.DeletesAlone.Has(event) && !a.Version.Has(argocd.DeleteEventLists):
-			cause = harm(finding.RuleDeleteNeeds, finding.Skipped, "Argo CD "+a.Version.String()+" runs a delete hook only if that is its one event.", "Write a second object for the deletion.")
+			why = eventInList.Of(a.Version.String())
 		default:
 			if hooks = append(hooks, o); event == release.PreDelete && o.IsRunnable() {
-				a.reportWithout(argocd.PreDelete, o, note(finding.RuleNoPreDelete, "", "There is no PreDelete, and it silently never runs.", ""))
+				a.reportWithout(argocd.PreDelete, finding.Delete, o, maybeNoPreDelete.Of())
 			}
 			continue
 		}
-		if a.leaveOut(o, cause); o.IsRunnable() && isEnginesOwn(a.original(o)) {
-			a.report(o, cause)
+		if a.leaveOut(o, why); o.IsRunnable() && isEnginesOwn(a.original(o)) {
+			a.report(o, why)
 		}
 	}
 	// The finalizer that starts an event is set only for a hook that no namesake hides.
@@ -112,13 +168,11 @@ func (a *argoCD) hooksOf(event release.Events) []*object {
 func (a *argoCD) createDeleteHook(o *object, event release.Events) bool {
 	switch {
 	case o.Name == "":
-		a.report(o, harm(finding.RuleStableName, finding.Stuck, "Argo CD finds a delete hook by its name. With generateName it cannot, and deletion never ends.", "Give it a name."))
+		a.report(o, namelessDeleteHook.Of())
 	case a.applied.IsClusterScoped(o):
-		a.reportWithout(argocd.ClusterScopedDeleteHooks, o, showsAs(alreadyExists,
-			harm(finding.RuleBlockingDeleteHook, finding.Stuck, "A cluster-scoped delete hook blocks deletion, whatever its name or policy.", "Upgrade to Argo CD 3.4.")))
+		a.reportWithout(argocd.ClusterScopedDeleteHooks, finding.Delete, o, clusterScopedDeleteHook.Of())
 	case !argocd.HasHealthCheck(o) && event == release.PostDelete:
-		a.reportWithout(argocd.AnyKindAsDeleteHook, o,
-			harm(finding.RuleBlockingDeleteHook, finding.Stuck, "A delete hook with no health check panics the controller, and deletion never ends.", "Upgrade to Argo CD 2.12."))
+		a.reportWithout(argocd.AnyKindAsDeleteHook, finding.Delete, o, deleteHookWithoutHealth.Of())
 	}
 	a.checkPastedFields(o)
 	live := a.live[keyOf(o)]
@@ -126,10 +180,8 @@ func (a *argoCD) createDeleteHook(o *object, event release.Events) bool {
 		a.create(o)
 		return true
 	}
-	f := showsAs(alreadyExists, harm(finding.RuleDeleteNeeds, finding.Stuck, "An object of its name is still there, so Argo CD does not create it.", "Give the delete hook a name of its own."))
-	if a.leaveOut(o, f); !a.readings[live.object].Deletes.Has(event) {
-		f.Message = "An object of its name is still there, which blocks deletion."
-		a.reportWithout(argocd.ClusterScopedDeleteHooks, o, f)
+	if a.leaveOut(o, takenName.Of("does not create it")); !a.readings[live.object].Deletes.Has(event) {
+		a.reportWithout(argocd.ClusterScopedDeleteHooks, finding.Delete, o, takenName.Of("never ends the deletion"))
 	}
 	return false
 }

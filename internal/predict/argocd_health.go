@@ -8,6 +8,38 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
+var (
+	pendingClaim = &cause{
+		Rule: finding.RuleWaves, Grade: finding.Harm, Effects: stuck, Symptom: waitingForState,
+		Message: "No pod of this or an earlier wave is known to use it. If its storage class binds only for a pod, as most do, it stays pending and the sync waits for ever.",
+		Remedy:  say("If its class binds at once, put that StorageClass among the files that rehook reads. Otherwise apply the claim together with the first pod that uses it."),
+	}
+	awaitedIngress = &cause{
+		Rule: finding.RuleWaves, Grade: finding.Noted, Effects: stuck, Symptom: waitingForState,
+		Message: "The sync waits until it has an address, which Helm does not.",
+		Remedy:  say("If your Ingresses get none, give them a health check in `argocd-cm`."),
+		Chart:   "Make the post hooks `Sync` hooks, and give the Ingress a later `argocd.argoproj.io/sync-wave` than all else.",
+	}
+	lateNeed = &cause{
+		Rule: finding.RuleNeeds, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
+		Message: "It needs an object that is not there yet, so its pod never starts.",
+	}
+	lateNeedAtInstall = &cause{
+		Rule: finding.RuleNeeds, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
+		Message: "Argo CD also runs this upgrade hook at the first sync. What it needs is not there yet, so its pod never starts.",
+		Chart:   "Give it its own account, rights, Secrets and ConfigMaps as hooks of a lower weight, and let it exit with 0 on an empty cluster.",
+	}
+	needsPostHook = &cause{
+		Rule: finding.RulePostHooks, Grade: finding.Harm, Effects: stuck, Symptom: waitingForState,
+		Message: "It needs a post hook, and PostSync starts only once it is healthy.",
+		Remedy:  say("Make what it needs an ordinary object."),
+	}
+	vanishingJob = &cause{
+		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Risk, Effects: stuck, Symptom: "is missing, it might have been deleted",
+		Message: "The sync waits for it before it goes on. If its TTL of %s seconds removes it before Argo CD sees it finish, the sync fails.",
+	}
+)
+
 // await looks for what never becomes healthy. In the last wave, Argo CD waits only for hooks.
 func (a *argoCD) await(w *wave, last bool) {
 	for _, o := range w.objects {
@@ -16,25 +48,23 @@ func (a *argoCD) await(w *wave, last bool) {
 		}
 	}
 	for _, o := range w.objects {
-		symptom := waitingForHook
-		if !a.readings[o].Hook {
-			if symptom = waitingForState; last {
-				continue
-			}
+		isHook := a.readings[o].Hook
+		if last && !isHook {
+			continue
 		}
 		switch {
-		case o.IsClaim() && a.staysPending(o, a.bound):
-			a.report(o, showsAs(symptom, harm(finding.RuleWaves, finding.Stuck,
-				"No pod uses it yet. If its storage class binds only for a pod, as most do, it stays pending and the sync waits for ever.",
-				"Apply it together with the first pod that uses it, or give it a storage class that binds at once.")))
+		case o.IsClaim():
+			if waits, isKnown := a.waitsForPod(o); waits && !a.bound[o.Key] {
+				a.report(o, pendingClaim.Of().GuessedIf(!isKnown))
+			}
 		case o.IsIngress():
-			f := note(finding.RuleWaves, finding.Stuck, "The sync waits until it has an address, which Helm does not.",
-				"If your Ingresses get none, give them a health check in `argocd-cm`.")
-			f.TemplateChange = "Make the post hooks `Sync` hooks, and give the Ingress a later `argocd.argoproj.io/sync-wave` than all else."
-			a.report(o, showsAs(symptom, a.withExact(f, "If your Ingresses get none, use `--exact`, or give them a health check in `argocd-cm`.")))
+			a.report(o, a.orExact(awaitedIngress.Of().GuessedIf(true)))
 		case startsPods(o) && !holdOf(o).skips(a.operation):
-			a.checkNeeds(o, symptom)
-			a.checkWaits(o, symptom)
+			a.checkNeeds(o)
+			a.checkWaits(o)
+			if d, short := a.shortTTL(o, vanishingJob); short && !isHook {
+				a.report(o, d)
+			}
 		}
 	}
 }
@@ -47,38 +77,14 @@ func (a *argoCD) awaitsLast(w *wave) bool {
 	return marksLater || holdsHook && len(a.waves) > 1 && a.Version.Has(argocd.ReleasesHookFinalizer)
 }
 
-func (a *argoCD) checkNeeds(o *object, symptom string) {
-	missing := a.missingNeed(o, map[*object]bool{})
-	if missing == nil {
-		return
-	}
-	f := a.unmetNeed(finding.RuleNeeds, "It needs an object that is not there yet, so its pod never starts.", "Make what it needs a hook of an earlier wave, or run it later.")
-	switch {
+func (a *argoCD) checkNeeds(o *object) {
+	switch missing := a.missingNeed(o, map[*object]bool{}); {
+	case missing == nil:
 	case !o.IsRunnable() && a.readings[missing].Phases.Has(release.Post):
-		f = harm(finding.RulePostHooks, finding.Stuck, "It needs a post hook, and PostSync starts only once it is healthy.", "Make what it needs an ordinary object.")
+		a.report(o, needsPostHook.Of(), missing)
 	case a.operation == Install && a.original(o).Hook.Events.Only(release.Upgrade|release.Delete|release.Rollback):
-		f.Message = "Argo CD also runs this upgrade hook at the first sync. What it needs is not there yet, so its pod never starts."
-		f.TemplateChange = "Give it its own account, rights, Secrets and ConfigMaps as hooks of a lower weight, and let it exit with 0 on an empty cluster."
-	}
-	a.report(o, showsAs(symptom, f), missing)
-}
-
-func (a *argoCD) checkWaits(o *object, symptom string) {
-	for _, wait := range a.chart.waits[a.original(o)] {
-		if a.operation != Install || a.seen[wait.For] || wait.ByPurpose && a.HelmWaits {
-			continue
-		}
-		subject, related := wait.For, wait.User
-		f := harm(finding.RulePostHooks, finding.Stuck, "A workload "+wait.How+", and the Job starts only once that workload is healthy.", "Make it a `Sync` hook in the workload's wave.")
-		if !wait.For.IsRunnable() {
-			subject, related = related, subject
-			f = a.unmetNeed(finding.RuleNeeds, "It "+wait.How+". Argo CD applies them after it.", "Install the CRDs first.")
-		} else if a.behindRehook() {
-			f.Remedy = "Use `--wait=false`. A Job with an Argo CD phase also needs an `events` override."
-		}
-		if wait.Guess {
-			f.Severity = finding.Warning
-		}
-		a.report(subject, showsAs(symptom, f), related)
+		a.report(o, a.unmetNeed(lateNeedAtInstall), missing)
+	default:
+		a.report(o, a.unmetNeed(lateNeed), missing)
 	}
 }

@@ -5,13 +5,55 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/plain"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
 var syncPhases = []release.Events{release.Pre, release.Apply, release.Post}
+
+var (
+	skippedByAuthor = &cause{
+		Rule: finding.RuleArgoHook, Grade: finding.Noted,
+		Message: "Its author marked it Skip, so Argo CD never applies it.",
+		Remedy:  say("If it should run, give it an `events` override."),
+	}
+	noPhase = &cause{
+		Rule: finding.RuleArgoHook, Grade: finding.Harm,
+		Message: "Argo CD finds no phase of a sync in its annotations, and never applies it.",
+		Remedy:  say("Spell Helm's events in lower case, and Argo CD's phases as in PreSync."),
+	}
+	endlessJob = &cause{
+		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Risk, Effects: extra, OnlyWith: finding.SelfHeal, Title: neverRests,
+		Message: "Once its TTL has removed it, the application is out of sync, and self-heal runs it again without end.",
+	}
+	vanishingHook = &cause{
+		Rule: finding.RuleTTL, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
+		Message: "Its TTL of %s seconds can remove it before Argo CD sees it finish. The sync then waits for ever.",
+	}
+	leftoverOfPhase = &cause{
+		Rule: finding.RuleDeletePolicy, Grade: finding.Harm,
+		Message: "No policy removes it between its two phases, so the second run counts as done.",
+	}
+	leftover = &cause{
+		Rule: finding.RuleDeletePolicy, Grade: finding.Harm, Effects: stuck, Symptom: immutable,
+		Message: "No policy removes it before its next run. If it has changed, the sync fails%s. If not, it counts as done.",
+	}
+	leftoverOfFailure = &cause{
+		Rule: finding.RuleDeletePolicy, Grade: finding.Noted, Effects: stuck, Symptom: immutable,
+		Message: "If it ever fails it stays, and then fails each later sync.",
+	}
+	earlyDeletion = &cause{
+		Rule: finding.RuleDeletePolicy, Grade: finding.Risk, Effects: stuck, Symptom: "waiting for deletion of hook",
+		Message: "Argo CD %s may delete it while its hook finalizer is still on. After that race, the next sync waits for it for ever.",
+		Remedy:  say("Upgrade to Argo CD 3.4, or give it the override `deletePolicy: [before-hook-creation]`."),
+		Chart:   "Make `before-hook-creation` its only delete policy.",
+	}
+	claimInUse = &cause{
+		Rule: finding.RuleState, Grade: finding.Harm, Effects: stuck, Symptom: pendingDeletion,
+		Message: "Argo CD deletes it before each sync, and waits for ever while a pod uses it. When the pod stops, the data is gone.",
+	}
+)
 
 // wave is what Argo CD applies at once.
 type wave struct {
@@ -33,6 +75,12 @@ func (a *argoCD) sync() {
 			}
 		}
 		a.record(a.sideOf(w), argocd.PhaseNames(syncPhases[w.phase]), started, others)
+		if i > a.lastWorkloads {
+			a.noteWaitingJobs(started)
+		}
+		if i < a.lastOrdinary && a.sideOf(w) != Before {
+			a.checkAheadOfOrdinary(started)
+		}
 		last := i == len(a.waves)-1
 		if last && len(started) == 0 {
 			a.noteFinalizerRace(w)
@@ -40,6 +88,15 @@ func (a *argoCD) sync() {
 		a.await(w, last && !a.awaitsLast(w))
 	}
 	a.removeAll(func(o *object) bool { return a.readings[o].Hook && a.readings[o].Policies.Has(release.Succeeded) })
+}
+
+// checkAheadOfOrdinary finds the post hooks that rehook has put before some of the ordinary objects.
+func (a *argoCD) checkAheadOfOrdinary(started []*object) {
+	for _, o := range started {
+		if o = a.original(o); o.Hook.Events.Has(release.Post) && !o.Hook.Events.Has(release.Pre) && !a.hasAuthorsPhase(o) {
+			a.reportTiming(Run{Object: o, Side: After})
+		}
+	}
 }
 
 func (a *argoCD) sortIntoWaves() []*wave {
@@ -62,22 +119,25 @@ func (a *argoCD) sortIntoWaves() []*wave {
 }
 
 func (a *argoCD) phasesOf(o *object) release.Events {
-	var cause finding.Finding
+	var why difference
 	switch reading := a.readings[o]; {
 	case a.isShadowed(o):
-		cause = a.shadowed(o)
+		why = a.shadowed(o)
 	case reading.Skip:
-		cause = difference(finding.RuleArgoHook, "", "Its author marked it Skip, so Argo CD never applies it.", "Nothing, if that is meant.")
+		why = skippedByAuthor.Of()
 	case !reading.Hook:
 		return release.Apply
 	case reading.Phases == 0 && reading.Deletes == 0:
-		cause = harm(finding.RuleArgoHook, "", "Argo CD finds no phase of a sync in its annotations, and never applies it.",
-			"Spell Helm's events in lower case, and Argo CD's phases as in PreSync.")
+		// Helm would not run a hook that was written for Argo CD, so no comparison shows it.
+		if why = noPhase.Of(); isEnginesOwn(a.original(o)) {
+			why.Effects = skipped
+			a.reportAt(finding.Syncs, o, why.As(finding.Risk))
+		}
 	default:
 		return reading.Phases
 	}
-	for _, a.operation = range syncs {
-		a.leaveOut(o, cause)
+	for _, a.operation = range Operations[:Delete] {
+		a.leaveOut(o, why)
 	}
 	return 0
 }
@@ -100,15 +160,14 @@ func (a *argoCD) syncObject(o *object) bool {
 	reading := a.readings[o]
 	if !reading.Hook {
 		if o.HasTTL() && !yaml.True(o.Get("spec", "suspend")) {
-			a.report(o, onlyWith(finding.SelfHeal, difference(finding.RuleOrdinaryJobTTL, finding.Extra,
-				"Once its TTL has removed it, the application is out of sync, and self-heal runs it again without end.", "Remove the TTL, or make the Job a hook.")))
+			a.report(o, endlessJob.Of())
 		}
 		// A Job that is named after its content is a new one when it has changed, and a forced one at each sync.
 		return a.apply(o) || o.HasAnnotation(release.AnnotationDigest) || argocd.HasSyncOption(o, argocd.Replace) && argocd.HasSyncOption(o, argocd.Force)
 	}
 	a.checkPastedFields(o)
-	if f, short := a.shortTTL(o, "the sync waits for ever"); short {
-		a.reportWithout(argocd.HookFinalizer, o, showsAs(waitingForHook, f))
+	if d, short := a.shortTTL(o, vanishingHook); short {
+		a.reportWithout(argocd.HookFinalizer, a.operation.Step(), o, d)
 	}
 	a.checkEarlyDeletion(o)
 	if reading.Policies.Has(release.BeforeCreation) || o.Name == "" {
@@ -123,43 +182,27 @@ func (a *argoCD) syncObject(o *object) bool {
 	return a.apply(o)
 }
 
-func (a *argoCD) checkSize(o *object) {
-	if argocd.HasSyncOption(o, argocd.ServerSide) || argocd.HasSyncOption(o, argocd.Replace) || !o.LargerThan(plain.MaxClientSideBytes) {
-		return
-	}
-	f := harm(finding.RuleLargeObject, finding.Stuck, "It is too large for a client-side apply, which is Argo CD's default, so the sync fails.", "Add `ServerSideApply=true` to the Application's sync options.")
-	f.Settings.SyncOptions = []string{argocd.ServerSide}
-	a.reportAt(syncs, o, showsAs(tooLong, f))
-}
-
 // checkLeftover reports whether a hook that is still there runs again all the same.
 func (a *argoCD) checkLeftover(o *object) bool {
-	const remedy = "Add `before-hook-creation` to its delete policy."
 	switch {
 	case a.exists(o) && a.live[keyOf(o)].born == a.operation:
-		a.leaveOut(o, harm(finding.RuleDeletePolicy, "", "No policy removes it between its two phases, so the second run counts as done.", remedy))
+		a.leaveOut(o, leftoverOfPhase.Of())
 	case a.exists(o) && a.readings[o].Policies.Has(release.Failed):
-		a.report(o, showsAs(immutable, difference(finding.RuleDeletePolicy, finding.Stuck,
-			"No policy removes it before its next run. Changed, it fails the sync, which removes it, so that a retry works; unchanged, it counts as done.", remedy)))
+		a.report(o, leftover.Of(" and removes it, so that a retry works").As(finding.Risk))
 		return true
 	case a.exists(o):
-		a.report(o, showsAs(immutable, harm(finding.RuleDeletePolicy, finding.Stuck, "No policy removes it before its next run. Changed, it fails the sync; unchanged, it counts as done.", remedy)))
+		a.report(o, leftover.Of(""))
 	case a.readings[o].Policies == release.Succeeded:
-		a.report(o, showsAs(immutable, note(finding.RuleDeletePolicy, finding.Stuck, "If it ever fails it stays, and then fails each later sync.", remedy)))
+		a.report(o, leftoverOfFailure.Of())
 	}
 	return false
 }
 
-// checkEarlyDeletion notes a Job that Argo CD deletes while the sync still watches it.
+// checkEarlyDeletion finds a Job that Argo CD deletes while the sync still watches it.
 func (a *argoCD) checkEarlyDeletion(o *object) {
-	if !o.IsJob() || !a.readings[o].Policies.Has(release.Succeeded) || !a.Version.Has(argocd.HookFinalizer) || a.Version.Has(argocd.ReleasesHookFinalizer) {
-		return
+	if o.IsJob() && a.readings[o].Policies.Has(release.Succeeded) && a.Version.RacesWithHookSucceeded() {
+		a.report(o, earlyDeletion.Of(a.Version.String()))
 	}
-	f := note(finding.RuleDeletePolicy, finding.Stuck,
-		"Argo CD "+a.Version.String()+" may delete it with its hook-finalizer still on, a race after which the next sync waits for it for ever.",
-		"Make `before-hook-creation` its only delete policy, so that the finished Job stays until the next sync. With rehook, that is the override `deletePolicy: [before-hook-creation]`.")
-	f.TemplateChange = "Make `before-hook-creation` its only delete policy."
-	a.report(o, f)
 }
 
 // noteFinalizerRace takes a last wave that is done at once. Its apply puts the hook finalizer back on a Job
@@ -184,8 +227,7 @@ func (a *argoCD) checkClaimInUse(claim *object) {
 	delete(a.bound, claim.Key)
 	for _, user := range a.applied.Users(claim.Key) {
 		if user.IsWorkload() && user.StartsPods() && a.exists(user) {
-			a.report(claim, showsAs(pendingDeletion, harm(finding.RuleState, finding.Stuck,
-				"Argo CD deletes it before each sync, and waits for ever while a pod uses it. When the pod stops, the data is gone.", "Make it an ordinary object.")), user)
+			a.report(claim, a.keptAsHook(claim, claimInUse.Of()), user)
 			return
 		}
 	}

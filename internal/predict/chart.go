@@ -15,18 +15,21 @@ type Chart struct {
 	*release.Release
 	Helm Life
 
-	hasHelmHooks bool
-	waits        map[*object][]wait
-	filled       []hints.Filled
+	hasHelmHooks, hasWorkloads bool
+	awaited                    map[*object]bool // what the waits are for
+	waits                      map[*object][]wait
+	filled                     []hints.Filled
 }
 
 // Read plays a release with Helm, which takes each object for the hook that its plan names.
 // The release must not be used for a transformation afterwards.
 func Read(r *release.Release) *Chart {
-	c := &Chart{Release: r, waits: map[*object][]wait{}, filled: filledOf(r)}
+	c := &Chart{Release: r, waits: map[*object][]wait{}, awaited: map[*object]bool{}}
+	c.filled = hints.FindFilled(r, func(*object) bool { return true })
+	c.hasWorkloads = slices.ContainsFunc(r.Objects(), isRunningWorkload)
 	c.hasHelmHooks = slices.ContainsFunc(r.Objects(), func(o *object) bool { return o.Helm().Declared })
 	for _, w := range waitsOf(r) {
-		c.waits[w.User] = append(c.waits[w.User], w)
+		c.waits[w.User], c.awaited[w.For] = append(c.waits[w.User], w), true
 	}
 	baseline := newCluster(c, r, Setup{})
 	playHelm(baseline, false)
@@ -49,6 +52,10 @@ func (c *Chart) originalsOf(applied *release.Release) map[*object]*object {
 	}
 	for _, o := range c.Objects() {
 		bySource[sourceOf(o, o.Name)] = append(bySource[sourceOf(o, o.Name)], o)
+		// The output knows a name that each render changes only in its steady form.
+		if steady := sourceOf(o, o.SteadyName()); steady.Name != o.ChartName() {
+			bySource[steady] = append(bySource[steady], o)
+		}
 	}
 	originals := map[*object]*object{}
 	for _, o := range applied.Objects() {
@@ -97,3 +104,5 @@ func keyOf(o *object) release.Key {
 func isEnginesOwn(o *object) bool {
 	return !o.Hook.Declared && (argocd.HookOf(o).Declared || o.HasAnnotation(release.AnnotationStage) || o.HasAnnotation(release.AnnotationDigest))
 }
+
+func isRunningWorkload(o *object) bool { return !o.Hook.Declared && o.IsWorkload() && o.StartsPods() }

@@ -5,7 +5,39 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/release"
 )
+
+var (
+	absent = &cause{
+		Rule: finding.RuleOverride, Grade: finding.Harm, Message: "%s",
+		Remedy: say("Check its annotations, and any override that names it."),
+	}
+	absentByAuthor = &cause{
+		Rule: finding.RuleAuthorPhase, Grade: finding.Harm, Message: "%s Its own Argo CD phase says otherwise.",
+	}
+	earlyByAuthor = &cause{
+		Rule: finding.RuleAuthorPhase, Grade: finding.Noted, Effects: timing,
+		Message: "Its own Argo CD phase runs it before the release's objects change. Helm applies it together with them.",
+	}
+	outOfOrder = &cause{
+		Rule: finding.RuleHookOrder, Grade: finding.Differs, Effects: order,
+		Message: "It runs %s a hook that Helm lets finish first.",
+		Remedy:  say("Make sure that the order does not matter."),
+	}
+	tooEarly = &cause{
+		Rule: finding.RuleHookOrder, Grade: finding.Differs, Effects: timing,
+		Message: "Helm runs it after the release's objects change. Here it runs before some or all of them do.",
+		Remedy:  say("Make sure that the timing does not matter."), Chart: jobForEachSide,
+	}
+	tooLate = &cause{
+		Rule: finding.RuleHookOrder, Grade: finding.Differs, Effects: timing,
+		Message: "Helm lets it finish before the release's objects change. Here they do not wait for it.",
+		Remedy:  say("Make sure that the timing does not matter."), Chart: jobForEachSide,
+	}
+)
+
+const jobForEachSide = "Write one Job for its pre events and one for its post events, each with a name of its own."
 
 // compare reports how the finished play differs from Helm's.
 func (c *cluster) compare() {
@@ -18,14 +50,6 @@ func (c *cluster) compare() {
 			c.compareCreated()
 		}
 	}
-}
-
-// rule returns the ID of the rule that deals with a difference under this engine.
-func (c *cluster) rule(withHooks, without string) string {
-	if c.Simulator.HasHooks() {
-		return withHooks
-	}
-	return without
 }
 
 func byObject(runs []Run) map[*object][]Run {
@@ -54,18 +78,17 @@ func (c *cluster) compareRuns() {
 			unmatched = append(unmatched, i)
 			continue
 		}
-		c.compareRights(expected, run, finding.Error)
+		c.compareRights(expected, run, finding.Harm)
 		paired[i] = run
 		if !expected.Object.Hook.Declared && run.isEarly() && c.hasAuthorsPhase(expected.Object) {
-			c.report(expected.Object, note(finding.RuleAuthorPhase, finding.Timing,
-				"Its own Argo CD phase runs it before the release's objects change. Helm applies it together with them.", "Nothing, if that is meant."))
+			c.report(expected.Object, earlyByAuthor.Of())
 		}
 	}
 	for _, i := range unmatched {
 		expected := want[i]
 		if run, found := take(expected, func(Run) bool { return true }); found {
 			c.reportTiming(expected)
-			c.compareRights(expected, run, finding.Error)
+			c.compareRights(expected, run, finding.Harm)
 			paired[i] = run
 		} else if !isEnginesOwn(expected.Object) && !c.blocked[during{c.operation, expected.Object}] {
 			c.reportAbsent(expected.Object, finding.Skipped, "Helm runs it at this point, and "+c.engineName()+" does not.")
@@ -93,18 +116,45 @@ func (c *cluster) compareOrders(want, paired []Run) {
 	}
 }
 
-// reportAbsent quotes the engine's cause, if it has noted one. If not, the manifests lack the object, and the rule is override.
-func (c *cluster) reportAbsent(o *object, effect, message string) {
-	f, noted := c.causes[during{c.operation, o}]
+// reportAbsent gives the engine's reason, if it has noted one. If not, the manifests lack the object.
+func (c *cluster) reportAbsent(o *object, effect, underHelm string) {
+	d, noted := c.absences[during{c.operation, o}]
 	switch {
 	case noted:
 	case c.hasAuthorsPhase(o):
-		f = harm(finding.RuleAuthorPhase, "", message+" Its own Argo CD phase says otherwise.", c.authorsPhaseRemedy())
+		d = absentByAuthor.Of(underHelm)
 	default:
-		f = harm(finding.RuleOverride, "", message, "Check its annotations, and any override that names it.")
+		d = absent.Of(underHelm)
 	}
-	f.Effects = []string{effect}
-	c.report(o, f)
+	d.Effects = []string{effect}
+	c.report(o, d)
+}
+
+// skipDeleteHooks plays the delete events that the engine does not have.
+func (c *cluster) skipDeleteHooks(events release.Events, why difference) {
+	for event := range events.Each() {
+		var jobs, others []*object
+		for _, o := range c.chart.Select(func(o *object) bool { return (o.Hook.Events | argocd.HookOf(o).Phases).Has(event) }) {
+			if o.IsRunnable() {
+				jobs = append(jobs, o)
+			} else if !slices.ContainsFunc(c.chart.Named(o.Key), (*object).IsOfSync) {
+				others = append(others, o)
+			}
+		}
+		if len(jobs) == 0 && len(others) > 0 {
+			c.report(others[0], why.As(finding.Risk), others[1:]...)
+		}
+		for i, o := range jobs {
+			d := why
+			if i == 0 {
+				d.Related = release.Describe(others)
+			}
+			// Helm would not run a hook that was written for Argo CD, so no comparison shows it.
+			if c.leaveOut(o, d); isEnginesOwn(o) {
+				c.report(o, d)
+			}
+		}
+	}
 }
 
 func (c *cluster) hasAuthorsPhase(o *object) bool {
@@ -122,27 +172,31 @@ func (c *cluster) compareOrder(first, second [2]Run) {
 	if second[1].precedes(first[1]) {
 		how = "before"
 	}
-	f := difference(c.rule(finding.RuleHookOrder, finding.RuleStages), finding.Order, "It runs "+how+" a hook that Helm lets finish first.", "Make sure that the order does not matter.")
-	if how != "before" && first[0].Object.IsJob() && second[0].Object.IsJob() {
-		f = c.withExact(f, "If the order matters, use `--exact`.")
+	d := c.orInStages(finding.RuleStages, outOfOrder.Of(how))
+	if !second[1].precedes(first[1]) && first[0].Object.IsJob() && second[0].Object.IsJob() {
+		d = c.orExact(d)
 	}
-	if c.Simulator == ArgoCD && c.operation != Delete && first[0].Object.Hook.Weight == second[0].Object.Hook.Weight && !c.behindRehook() {
-		f.TemplateChange = "Give each Job a `helm.sh/hook-weight` of its own."
-	}
-	c.report(second[0].Object, f, first[0].Object)
+	c.report(second[0].Object, d, first[0].Object)
 }
 
 func (c *cluster) reportTiming(expected Run) {
-	f := difference(c.rule(finding.RuleHookOrder, finding.RuleStages), finding.Timing, "Helm runs it after the release's objects change. Here it runs before.", "Make sure that the timing does not matter.")
+	o, d := expected.Object, tooEarly.Of()
 	if expected.isEarly() {
-		f.Message = "Helm lets it finish before the release's objects change. Here they do not wait for it."
+		d = tooLate.Of()
 	}
-	if c.hasAuthorsPhase(expected.Object) {
-		f.Rule, f.Remedy = finding.RuleAuthorPhase, c.authorsPhaseRemedy()
-	} else if c.Simulator == ArgoCD && !c.behindRehook() {
-		f.TemplateChange = "Write one Job for its pre events and one for its post events, each with a name of its own."
+	isMoved := c.behindRehook() && !o.Overrides.LeaveAlone
+	switch {
+	case c.saysOrderIsLost():
+		return
+	case c.hasAuthorsPhase(o):
+		d.Rule, d.Remedy = finding.RuleAuthorPhase, finding.EntryOf(finding.RuleAuthorPhase).Remedy
+	case isMoved && c.Simulator == ArgoCD && !expected.isEarly():
+		d.Rule, d.Remedy = finding.RulePostHooks, finding.EntryOf(finding.RulePostHooks).Remedy
+	case isMoved && c.Simulator == Flux && expected.isEarly():
+		d.Rule = finding.RuleFluxJobs
+		d.Advise("Once the release is installed, use %s, which lets it finish first.", finding.UpgradeLifecycle)
+	default:
+		d = c.orInStages(finding.RuleStages, d)
 	}
-	if !c.saysOrderIsLost() {
-		c.report(expected.Object, f)
-	}
+	c.report(o, d)
 }

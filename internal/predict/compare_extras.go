@@ -2,12 +2,53 @@ package predict
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
+)
+
+var (
+	enginesOwnHook = &cause{
+		Rule: finding.RuleAuthorPhase, Grade: finding.Noted, Effects: []string{finding.Extra, finding.Timing},
+		Message: "It is a hook for Argo CD alone, and runs whenever the release changes. Helm would create it once.",
+	}
+	wrongEvent = &cause{
+		Rule: finding.RuleNeverRuns, Grade: finding.Differs, Effects: extra,
+		Message: "It runs as soon as it is applied, but is meant only for %s.",
+		Remedy:  say("Keep it out of what is applied."),
+	}
+	extraByAuthor = &cause{
+		Rule: finding.RuleAuthorPhase, Grade: finding.Differs, Effects: extra,
+		Message: "Its own Argo CD phase also runs it where Helm does not, which knows only %s.",
+	}
+	repeatedJob = &cause{
+		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Differs, Effects: extra,
+		Message: "It runs again at each upgrade, where Helm leaves a finished Job as it is.",
+		Remedy:  say("Check that it is safe to repeat, or give it the override `run: on-change`."),
+	}
+	repeatedInstallHook = &cause{
+		Rule: finding.RuleOneSided, Grade: finding.Differs, Effects: extra,
+		Message: "Helm %s it only at install. %s does so again at every upgrade.",
+		Remedy:  say("Check that it is safe to repeat."),
+	}
+	earlyUpgradeHook = &cause{
+		Rule: finding.RuleOneSided, Grade: finding.Differs, Effects: extra,
+		Message: "Helm %s it only at an upgrade. %s also does so at the install.",
+		Remedy:  say("Check that it works on an empty cluster."),
+	}
+	hookOfBothSides = &cause{
+		Rule: finding.RuleOneSided, Grade: finding.Differs, Effects: extra,
+		Message: "Helm %s it at %s. %s does so both before and after the apply, at install and at upgrade.",
+		Remedy:  say("Check that it is safe to repeat."),
+	}
+	upgradeHookBeforeRelease = &cause{
+		Rule: finding.RuleOneSided, Grade: finding.Harm, Effects: []string{finding.Extra, finding.Stuck},
+		Title:   "The release may hang or fail at install",
+		Message: "Helm runs it before an upgrade, when the release is up. %s also runs it before the install, where it is likely to fail or hang.",
+		Remedy:  say("Install with %s, and switch to %s afterwards.", finding.InstallLifecycle, finding.UpgradeLifecycle),
+	}
 )
 
 // reportExtras takes the runs that have no match under Helm.
@@ -25,17 +66,17 @@ func (c *cluster) reportExtras(extras map[*object][]Run) {
 		if len(extras[o]) == 0 || isEnginesOwn(o) && !c.chart.hasHelmHooks || c.behindRehook() && o.Overrides.OnChange && c.operation == Upgrade {
 			continue
 		}
-		if !o.Hook.Declared && o.HasTTL() && !isEnginesOwn(o) {
+		if !o.Hook.Declared && o.HasTTL() && !isEnginesOwn(o) && (c.Simulator != ArgoCD || !c.behindRehook()) {
 			continue // once its TTL has removed it, Helm too creates it at the next upgrade
 		}
 		c.report(o, c.extraRun(extras[o][0], early[o]))
 		if others := otherSide[o]; len(others) > 0 && o.Hook.Declared {
-			c.compareRights(others[0], run, finding.Warning)
+			c.compareRights(others[0], run, finding.Differs)
 		}
 	}
 }
 
-func (c *cluster) extraRun(run Run, earlyAtInstall bool) finding.Finding {
+func (c *cluster) extraRun(run Run, earlyAtInstall bool) difference {
 	o, events := run.Object, run.Object.Hook.Events
 	phase := release.Post
 	if run.isEarly() {
@@ -43,65 +84,58 @@ func (c *cluster) extraRun(run Run, earlyAtInstall bool) finding.Finding {
 	}
 	switch {
 	case isEnginesOwn(o):
-		f := note(c.rule(finding.RuleAuthorPhase, finding.RuleArgoPhases), finding.Extra, "It is a hook for Argo CD alone, and runs at each sync. Helm would create it once.", "Nothing, if that is meant.")
-		f.Effects = append(f.Effects, finding.Timing)
-		return f
+		return c.orInStages(finding.RuleArgoPhases, enginesOwnHook.Of())
 	case o.Hook.Declared && !events.Has(release.Sync) && c.operation != Delete:
-		f := difference(finding.RuleNeverRuns, finding.Extra, "It runs as soon as it is applied, but is meant only for "+cmp.Or(events.String(), "an event that Helm does not know")+".", "Keep it out of what is applied.")
+		d := wrongEvent.Of(cmp.Or(events.String(), "an event that Helm does not know"))
 		if events.Has(release.Delete) {
-			f.Rule = c.rule(finding.RuleAuthorPhase, finding.RuleNoDeleteHooks)
+			d = c.orInStages(finding.RuleNoDeleteHooks, d.Under(finding.RuleAuthorPhase))
 		}
 		if events.Has(release.Delete | release.Rollback) {
-			f.Severity = finding.Error
+			d.Grade = finding.Harm
 		}
-		return f
+		return d
 	case c.hasAuthorsPhase(o) && (c.operation == Delete || !events.Has(phase)):
-		return difference(finding.RuleAuthorPhase, finding.Extra, "Its own Argo CD phase also runs it where Helm does not, which knows only "+events.String()+".", c.authorsPhaseRemedy())
+		return extraByAuthor.Of(events.String())
 	case !o.Hook.Declared:
-		return difference(c.rule(finding.RuleOrdinaryJobTTL, finding.RuleLifecycle), finding.Extra, "It runs again at each upgrade, where Helm leaves the finished Job as it is.", "Check that it is safe to repeat.")
+		return c.orInStages(finding.RuleLifecycle, repeatedJob.Of())
 	}
 	return c.atBothSides(o, earlyAtInstall)
 }
 
 // atBothSides describes a hook that Helm limits to the install or the upgrade, and the engine does not.
 // It says the same at both operations, so that one hook has one finding.
-func (c *cluster) atBothSides(o *object, earlyAtInstall bool) finding.Finding {
-	events := o.Hook.Events & release.BothSides
-	f := difference(c.rule(finding.RuleOneSided, finding.RuleUpgradeOnly), finding.Extra, "", "Check that it is safe to repeat.")
-	verb := "runs"
-	if !o.IsRunnable() {
-		verb = "creates"
+func (c *cluster) atBothSides(o *object, earlyAtInstall bool) difference {
+	events, verb := o.Hook.Events&release.BothSides, "creates"
+	if o.IsRunnable() {
+		verb = "runs"
 	}
-	switch engine := c.engineName(); {
+	d, inStages := earlyUpgradeHook.Of(verb, c.engineName()), finding.RuleUpgradeOnly
+	switch used := c.usedTooEarly(o); {
+	case earlyAtInstall && used != nil:
+		d = upgradeHookBeforeRelease.Of(c.engineName()).GuessedIf(true)
+		d.Related = []finding.Object{used.Describe()}
 	case events.Only(release.Install):
-		f.Rule = c.rule(finding.RuleOneSided, finding.RuleLifecycle)
-		f.Message = "Helm " + verb + " it only at install. " + engine + " " + verb + " it again at every upgrade."
-	case events.Only(release.Upgrade):
-		f.Message = "Helm " + verb + " it only at upgrade. " + engine + " also " + verb + " it at the install."
-		f.Remedy = "Check that it works on an empty cluster."
-	default:
-		f.Message = "Helm " + verb + " it at " + strings.ReplaceAll(events.String(), ",", " and ") + ". " + engine + " " + verb + " it both before and after the apply, at install and at upgrade."
+		d, inStages = repeatedInstallHook.Of(verb, c.engineName()), finding.RuleLifecycle
+		if c.Simulator == Plain && c.behindRehook() {
+			inStages = finding.RulePlainJobs
+		}
+	case !events.Only(release.Upgrade):
+		d = hookOfBothSides.Of(verb, strings.ReplaceAll(events.String(), ",", " and "), c.engineName())
 	}
-	if c.behindRehook() {
-		f.Remedy += " Otherwise use `--lifecycle install`, and `--lifecycle upgrade` once it is installed."
-	}
-	exact := "Check that this is safe, or use `--exact`. An application that is already running then needs `rehook marker` first."
-	if used := c.usedTooEarly(o); earlyAtInstall && used != nil {
-		f.Severity, f.Related = finding.Error, []finding.Object{used.Describe()}
-		f.Effects = append(f.Effects, finding.Stuck)
-		f.Message += " On a first sync it starts before the release is up, and is likely to fail or hang."
-		exact = "Use `--exact`. An application that is already running then needs `rehook marker` first."
+	// What a second run does is unknown, unless the Job only looks.
+	if c.operation == Upgrade && c.Simulator == ArgoCD && o.IsRunnable() && !hints.OnlyChecks(o) {
+		d = d.As(max(d.Grade, finding.Risk)).GuessedIf(true)
 	}
 	if o.IsJob() {
-		f = c.withExact(f, exact)
+		d = c.orExact(d)
 	}
-	return f
+	return c.orInStages(inStages, d)
 }
 
 // usedTooEarly returns a part of the release that shows a pre-upgrade hook to expect it to be there, if the hook also runs before the install.
 func (c *cluster) usedTooEarly(o *object) *object {
 	runsEarly := o.IsRunnable() && o.Hook.Events&release.Pre == release.PreUpgrade
-	if !runsEarly || !slices.Contains(c.Operations, Install) || c.blocked[during{Install, o}] || !c.Simulator.HasHooks() && (c.Simulator == Plain || !c.behindRehook()) {
+	if !runsEarly || c.Steps&finding.Install == 0 || c.blocked[during{Install, o}] || !c.Simulator.HasHooks() && (c.Simulator == Plain || !c.behindRehook()) {
 		return nil
 	}
 	ordinary := func(key release.Key) *object {

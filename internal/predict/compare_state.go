@@ -6,6 +6,29 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
+var (
+	enginesOwnData = &cause{
+		Rule: finding.RuleArgoHook, Grade: finding.Noted, Effects: lost,
+		Message: "It is a hook for Argo CD alone, so no sync keeps it. Helm would.",
+	}
+	recreated = &cause{
+		Rule: finding.RuleState, Grade: finding.Harm, Effects: lost,
+		Message: "Every sync deletes it, with %s, and creates it again. Helm %s.",
+	}
+	leftBehind = &cause{
+		Rule: finding.RuleLeftBehind, Grade: finding.Noted, Effects: left,
+		Message: "It stays after deletion%s. Helm removes it.",
+	}
+	deletedData = &cause{
+		Rule: finding.RuleKeepData, Grade: finding.Risk, Effects: lost,
+		Message: "Deletion removes it, with its data. Helm leaves it in place.",
+	}
+	prunedData = &cause{
+		Rule: finding.RuleKeepData, Grade: finding.Differs, Effects: lost, OnlyWith: finding.Prune,
+		Message: "If a later version of the chart drops or renames it, it is pruned. Helm keeps it.",
+	}
+)
+
 // liveOriginals returns a function for what stands for one of the chart's objects at the end of the operation.
 func (c *cluster) liveOriginals() func(*object) *instance {
 	live, renamed := c.life[c.operation].live, map[*object]*instance{}
@@ -33,30 +56,42 @@ func (c *cluster) compareState() {
 		if kept == nil || kept.object != o || o.IsRunnable() || o.IsHelper() {
 			continue
 		}
-		recreated := live != nil && live.born == c.operation && c.operation == Upgrade
+		isNew := live != nil && live.born == c.operation && c.operation == Upgrade
 		// Under generateName Helm makes a new one each time, and keeps them all.
 		helmKeeps := kept.born < c.operation || o.Name == "" && c.operation == Upgrade && live != nil && live.Name != ""
 		switch {
 		case isEnginesOwn(o) && !o.DeletionCascades():
-			if o.HoldsData() && helmKeeps && c.chart.hasHelmHooks && !argocd.HookOf(o).Phases.Has(release.Delete) && (live == nil || recreated) {
-				c.report(o, note(finding.RuleArgoHook, finding.Lost, "It is a hook for Argo CD alone, so no sync keeps it. Helm would.", "Nothing, if that is meant."))
+			if o.HoldsData() && helmKeeps && c.chart.hasHelmHooks && !argocd.HookOf(o).Phases.Has(release.Delete) && (live == nil || isNew) {
+				c.report(o, enginesOwnData.Of())
 			}
 		case live == nil && !isEnginesOwn(o) && (!o.Hook.Declared || o.HoldsData()):
 			c.reportAbsent(o, finding.Lost, "Helm leaves it in place, and here it is missing.")
-		case recreated && helmKeeps && o.HoldsData():
-			c.reportRecreated(o, finding.Error, " Helm keeps it.")
-		case recreated && (o.DeletionCascades() || o.IsCustom() && o.HoldsData()):
-			c.reportRecreated(o, finding.Warning, " Helm does so only at an upgrade.")
+		case isNew && helmKeeps && o.HoldsData():
+			c.reportRecreated(o, finding.Harm, "keeps it")
+		case isNew && (o.DeletionCascades() || o.IsCustom() && o.HoldsData()):
+			c.reportRecreated(o, finding.Risk, "does so only at an upgrade")
 		}
 	}
 }
 
-func (c *cluster) reportRecreated(o *object, severity finding.Severity, underHelm string) {
+func (c *cluster) reportRecreated(o *object, grade finding.Grade, underHelm string) {
 	contents := "its data"
 	if o.IsCRD() {
 		contents = "all objects of its kind"
 	}
-	c.report(o, at(severity, harm(finding.RuleState, finding.Lost, "Every sync deletes it, with "+contents+", and creates it again."+underHelm, "Make it an ordinary object.")))
+	c.report(o, c.keptAsHook(o, recreated.Of(contents, underHelm).As(grade)))
+}
+
+// keptAsHook takes the harm to data that is still a hook. Behind rehook, unless the user asked for that, an author's
+// Argo CD phase has kept it one. The run then stops where that destroys what Helm writes only once.
+func (c *cluster) keptAsHook(o *object, d difference) difference {
+	if o = c.original(o); !c.behindRehook() || c.isOff(finding.RuleState, o) {
+		return d
+	}
+	if d.Grade == finding.Harm && d.Effect() == finding.Lost && o.Hook.Declared && (o.IsInstallOnly() || o.IsCRD()) {
+		d.Grade = finding.Stops
+	}
+	return d.Under(finding.RuleRecreatedData)
 }
 
 // compareRemains looks at what is in the cluster after the deletion.
@@ -67,7 +102,11 @@ func (c *cluster) compareRemains() {
 			continue
 		}
 		if _, meant := c.Simulator.keeps(c.original(o)); !meant {
-			c.report(o, note(finding.RuleLeftBehind, finding.Left, "It stays after deletion. Helm removes it.", "Delete it by hand."))
+			with := ""
+			if o.IsCRD() {
+				with = ", with all its custom resources"
+			}
+			c.report(o, leftBehind.Of(with))
 		}
 	}
 	for _, o := range c.chart.Objects() {
@@ -75,12 +114,12 @@ func (c *cluster) compareRemains() {
 		if kept == nil || kept.object != o || !o.HoldsData() || liveOf(o) != nil || !c.seen[o] || holdOf(o).cleanUp {
 			continue
 		}
-		f := difference(finding.RuleKeepData, finding.Lost, "Deletion removes it, with its data. Helm leaves it in place.", "Mark it to be kept.")
+		d := deletedData.Of()
 		// Of hook Secrets and ConfigMaps, only a Secret that is made once holds what cannot be made again.
 		if o.IsConfig() && o.Hook.Declared && (!o.IsSecret() || !o.IsInstallOnly()) {
-			f.Severity = finding.Note
+			d.Grade = finding.Noted
 		}
-		c.report(o, f)
+		c.report(o, d)
 	}
 }
 
@@ -99,13 +138,10 @@ func (c *cluster) checkPruning() {
 		if kept, _ := c.Simulator.keeps(o); kept {
 			continue
 		}
-		f := difference(finding.RuleKeepData, finding.Lost, "If a later version of the chart drops or renames it, it is pruned. Helm keeps it.", "Mark it not to be pruned.")
-		if c.Simulator == ArgoCD {
-			f.Remedy = "Give it the sync option `Prune=false`, and the compare option `IgnoreExtraneous`."
-		}
+		d := prunedData.Of()
 		if original.IsCRD() || !original.HoldsData() {
-			f.Severity = finding.Note
+			d.Grade = finding.Noted
 		}
-		c.reportAt([]Operation{Upgrade}, o, onlyWith(finding.Prune, f))
+		c.reportAt(finding.Upgrade, o, d)
 	}
 }

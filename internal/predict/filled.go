@@ -1,45 +1,57 @@
 package predict
 
 import (
-	"slices"
-
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/engine/flux"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/hints"
-	"github.com/rehook/rehook/internal/release"
 )
 
-// filledOf returns the Secrets and ConfigMaps that a pod of the release is known to write to.
-func filledOf(r *release.Release) []hints.Filled {
-	return slices.DeleteFunc(hints.FindFilled(r, func(*object) bool { return true }), func(f hints.Filled) bool { return !f.Sure })
-}
+var (
+	resetByApply = &cause{
+		Rule: finding.RuleFilledData, Grade: finding.Risk, Effects: lost,
+		Message: "A pod may write to it, and the next apply would reset that.",
+		Remedy:  say("If one does, apply it once and then `drop` it with an override."),
+	}
+	resetBySelfHeal = &cause{
+		Rule: finding.RuleFilledData, Grade: finding.Risk, Effects: lost, OnlyWith: finding.SelfHeal,
+		Message: "A pod may write to it, and self-heal would reset that.",
+	}
+	resetBySync = &cause{
+		Rule: finding.RuleFilledData, Grade: finding.Risk, Effects: lost,
+		Message: "A pod may write to it, and a full sync would reset that.",
+	}
+)
 
 // checkFilled finds what a pod has written and the engine resets. Helm leaves it until the next upgrade.
 func (c *cluster) checkFilled() {
 	for _, filled := range c.chart.filled {
-		live := c.life[Install].live[filled.Object.Key]
-		if live == nil || c.original(live.object) != filled.Object || c.chart.Helm[Install].live[filled.Object.Key] == nil {
+		chart, live := filled.Object, c.life[Install].live[filled.Object.Key]
+		if live == nil || c.original(live.object) != chart || c.chart.Helm[Install].live[chart.Key] == nil ||
+			!filled.Sure && (!c.behindRehook() || c.isOff(finding.RuleFilledData, chart)) {
 			continue
 		}
-		f := difference(finding.RuleFilledData, finding.Lost, "A pod may write to it, and the next apply would reset that.", "Apply it once, and then keep it out of what is applied.")
-		switch o := live.object; {
-		case c.Simulator == Helm, c.Simulator == Flux && flux.IsCreatedOnce(o):
+		o, d := live.object, resetByApply.Of()
+		switch {
+		case c.Simulator == Helm, c.Simulator == Flux && flux.IsCreatedOnce(o), c.Simulator == ArgoCD && argocd.Read(o).Hook:
 			continue
 		case c.Simulator == ArgoCD:
 			var pointers []string
 			for _, key := range filled.Keys {
 				pointers = append(pointers, argocd.Pointer("data", key))
 			}
-			if argocd.Read(o).Hook || c.Version.Has(argocd.IgnoreDifferencesAnnotation) && argocd.IgnoresFields(o, pointers...) {
+			isIgnored := c.Version.Has(argocd.IgnoreDifferencesAnnotation) && argocd.IgnoresFields(o, pointers...)
+			switch mustStay := filled.Sure || chart.IsInstallOnly(); {
+			case mustStay && (isIgnored || c.Application != nil && !c.Application.has(finding.SelfHeal)):
+				d = resetBySync.Of().With(keeping(o, pointers...))
+			case isIgnored:
 				continue
-			}
-			f.Message, f.Remedy, f.OnlyWith = "A pod may write to it, and self-heal would reset that.", "Add this to the Application:", finding.SelfHeal
-			f.Settings = finding.Settings{
-				IgnoreDifferences: []finding.IgnoredFields{argocd.IgnoredFieldsOf(o, pointers...)},
-				SyncOptions:       []string{argocd.RespectIgnoreDifferences},
+			case mustStay:
+				d = resetBySelfHeal.Of().With(keeping(o, pointers...))
+			default:
+				d = resetBySelfHeal.Of().With(ignoring(o, pointers...))
 			}
 		}
-		c.reportAt(syncs, live.object, f, filled.Writer)
+		// Only a right to write speaks for it.
+		c.reportAt(finding.Syncs, o, d.GuessedIf(true), filled.Writer)
 	}
 }

@@ -8,6 +8,28 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/yaml"
+)
+
+var (
+	leftoverJob = &cause{
+		Rule: finding.RuleBeforeHookCreation, Grade: finding.Harm, Effects: stuck, Symptom: alreadyExists,
+		Message: "It is still there from its last run, and no policy removes it first, so Helm fails.",
+	}
+	leftoverObject = &cause{
+		Rule: finding.RuleBeforeHookCreation, Grade: finding.Differs, Effects: stuck, Symptom: alreadyExists,
+		Message: "It is still there, and no policy removes it first. Helm 3 fails on it, and Helm 4 updates it.",
+		Remedy:  say("Use Helm 4, or make it an ordinary object."),
+	}
+	missingForHelm = &cause{
+		Rule: finding.RuleMissingNeed, Grade: finding.Harm, Effects: stuck,
+		Message: "What it needs is not there when it runs, so its pod never starts and Helm times out.",
+		Remedy:  say("Make what it needs a hook of the same event, with a lower weight."),
+	}
+	leftWebhook = &cause{
+		Rule: finding.RuleHelmWebhook, Grade: finding.Noted, Effects: left, Title: "A webhook outlives its server",
+		Message: "Helm leaves it behind at uninstall.%s",
+	}
 )
 
 type helmSimulator struct{}
@@ -18,6 +40,7 @@ func (helmSimulator) HasHooks() bool { return true }
 
 func (helmSimulator) play(c *cluster) error {
 	playHelm(c, true)
+	c.checkLeftWebhooks()
 	return nil
 }
 
@@ -99,29 +122,38 @@ func (h helm) runHooks(side Side, event release.Events) {
 // checkHook looks at a hook that Helm is about to create.
 func (h helm) checkHook(o *object) {
 	if h.exists(o) && o.Name != "" && !o.IsCRD() && !o.Hook.Policies.Has(release.BeforeCreation) {
-		f := harm(finding.RuleBeforeHookCreation, finding.Stuck, "It is still there from its last run, and no policy removes it first, so Helm fails.", "Add `before-hook-creation` to its delete policy.")
-		if !o.IsRunnable() {
-			f = difference(f.Rule, finding.Stuck, "It is still there, and no policy removes it first. Helm 3 fails on it; Helm 4 updates it.", "Use Helm 4, or make it an ordinary object.")
+		why := leftoverObject
+		if o.IsRunnable() {
+			why = leftoverJob
 		}
-		h.report(o, showsAs(alreadyExists, f))
+		h.report(o, why.Of())
 	}
 	if fields := slices.DeleteFunc(hints.PastedFields(o), func(field string) bool { return field == "uid" }); len(fields) > 0 {
-		h.report(o, pastedFields(fields, ""))
+		h.report(o, pastedFields.Of(strings.Join(fields, ", ")))
 	}
 	if !o.IsRunnable() || !o.StartsPods() {
 		return
 	}
 	if missing := h.missingNeed(o, map[*object]bool{}); missing != nil {
-		rule := finding.RuleMissingNeed
+		d := missingForHelm.Of()
 		if h.operation == Delete && missing.IsRBAC() {
-			rule = finding.RulePostDeleteRBAC
+			d.Rule = finding.RulePostDeleteRBAC
 		}
-		h.report(o, harm(rule, finding.Stuck, "What it needs is not there when it runs, so its pod never starts and Helm times out.",
-			"Make what it needs a hook of the same event, with a lower weight."), missing)
+		h.report(o, d, missing)
 	}
 }
 
-func pastedFields(fields []string, condition string) finding.Finding {
-	return harm(finding.RuleServerFields, finding.Stuck,
-		"It has fields that only the API server may set ("+strings.Join(fields, ", ")+"), so it cannot be created"+condition+".", "Remove these fields from the template.")
+// checkLeftWebhooks finds the webhook configurations that are hooks, and so outlive their server.
+func (c *cluster) checkLeftWebhooks() {
+	failsClosed := func(webhook *yaml.Node) bool { return yaml.Text(webhook, "failurePolicy") != "Ignore" }
+	for _, o := range c.applied.Select(func(o *object) bool { return o.IsWebhook() && o.Hook.Events.Has(release.Sync) }) {
+		switch live := c.life[Delete].live[o.Key]; {
+		case live == nil || live.object != o:
+		case slices.ContainsFunc(yaml.Items(o.Get("webhooks")), failsClosed):
+			const refuses = " With its server gone, it then refuses every request that it matches."
+			c.reportAt(finding.Delete, o, leftWebhook.Of(refuses).As(finding.Differs))
+		default:
+			c.reportAt(finding.Delete, o, leftWebhook.Of(""))
+		}
+	}
 }

@@ -12,6 +12,34 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
+var (
+	finishedJob = &cause{
+		Grade: finding.Harm, Effects: stuck, Symptom: immutable,
+		Message: "The finished Job is still there. If it has changed, the apply fails. If not, it does not run again.",
+		Remedy:  say("Give it a new name at each change."),
+	}
+	finishedJobWithTTL = &cause{
+		Grade: finding.Risk, Effects: stuck, Symptom: immutable,
+		Message: "Until its TTL has removed the finished Job, a change to it fails the apply.",
+		Remedy:  say("Give it a new name at each change."),
+	}
+	createdOnce = &cause{
+		Grade: finding.Harm, Message: "Flux creates it only once.", Remedy: say("Give it a new name at each change."),
+	}
+	earlierVersions = &cause{
+		Rule: finding.RulePlainJobs, Grade: finding.Noted, Effects: left,
+		Message: "Each version of it has a name of its own, so the earlier ones stay unless they are pruned.",
+	}
+	laterStage = &cause{
+		Rule: finding.RuleMissingNeed, Grade: finding.Harm, Effects: stuck,
+		Message: "It needs an object that is applied after it, so its pod never starts.",
+	}
+	noDeleteStep = &cause{
+		Rule: finding.RuleNoDeleteHooks, Grade: finding.Harm, Effects: skipped,
+		Message: "%s has no step at deletion, so it does not run then.",
+	}
+)
+
 // hooklessSimulator is Flux with one Kustomization for each stage, or a plain apply that prunes.
 type hooklessSimulator struct {
 	title string
@@ -61,6 +89,7 @@ func (s hooklessSimulator) play(c *cluster) error {
 	c.play(Upgrade, h.applyAll)
 	c.play(Delete, h.delete)
 	h.checkShortLived()
+	h.checkNamespace()
 	return nil
 }
 
@@ -83,6 +112,25 @@ func (h *hookless) applyAll() {
 		if g.Phase == engine.PrePhase && h.behindRehook() {
 			h.checkNeeds(started)
 		}
+		if h.isFlux && g.Phase == engine.ReleasePhase {
+			h.awaitRelease(g)
+		}
+		h.noteWaitingJobs(slices.DeleteFunc(started, func(o *object) bool { return !h.waitsForWorkloads(o) }))
+	}
+}
+
+// waitsForWorkloads reports whether the object's stage starts only once every workload is healthy.
+func (h *hookless) waitsForWorkloads(o *object) bool {
+	stage, _ := engine.StageOf(o) // play has read it
+	return stage.Phase == engine.PostPhase && !stage.NoWait
+}
+
+// awaitRelease looks for a workload that needs a post hook, where the first of those waits for it.
+func (h *hookless) awaitRelease(applied *group) {
+	if next := slices.Index(h.groups, applied) + 1; next < len(h.groups) && !h.groups[next].NoWait {
+		for _, o := range applied.objects {
+			h.checkWaits(o)
+		}
 	}
 }
 
@@ -98,38 +146,37 @@ func (h *hookless) runsAgain(o *object) bool {
 	chart := h.original(o)
 	changes := chart.Hook.Declared || argocd.HookOf(chart).Declared
 	_, vanishes := h.applied.TTL(o)
-	f := showsAs(immutable, harm(h.jobRule(), finding.Stuck, "The finished one is still there. Changed, it fails the apply; unchanged, it does not run again.", "Give it a new name at each change."))
+	d := finishedJob.Of().Under(h.jobRule())
 	switch {
 	case o.Name == "", vanishes && !changes:
 		return true
 	case vanishes:
-		f.Severity, f.Message = finding.Warning, "Until its TTL has removed the finished one, a change to it fails the apply."
-		h.report(o, f)
+		h.report(o, finishedJobWithTTL.Of().Under(h.jobRule()))
 		return true
 	case h.isFlux && flux.IsCreatedOnce(o) && !o.HasAnnotation(release.AnnotationDigest):
-		f.Message = "It is created only once."
+		d = createdOnce.Of().Under(h.jobRule())
 	case o.HasAnnotation(release.AnnotationDigest), h.isFlux && flux.IsForced(o):
+		if !h.isFlux {
+			h.reportAt(finding.Upgrade|finding.Delete, o, earlierVersions.Of())
+		}
 		return changes
 	case changes:
-		h.report(o, f)
+		h.report(o, d)
 	}
-	h.leaveOut(o, f)
+	h.leaveOut(o, d)
 	return false
 }
 
 func (h *hookless) checkNeeds(started []*object) {
 	for _, o := range started {
 		if missing := h.missingNeed(o, map[*object]bool{}); missing != nil {
-			h.report(o, h.unmetNeed(finding.RuleMissingNeed, "It needs an object of a later stage, so its pod never starts.", ""), missing)
+			h.report(o, h.unmetNeed(laterStage), missing)
 		}
 	}
 }
 
 func (h *hookless) delete() {
-	for _, o := range h.chart.Timeline(release.Delete) {
-		h.leaveOut(o, harm(finding.RuleNoDeleteHooks, "", h.engineName()+" has no step at deletion, so it does not run then.",
-			"Run them by hand: `rehook --event pre-delete` before you delete the release, `--event post-delete` after it."))
-	}
+	h.skipDeleteHooks(release.Delete, noDeleteStep.Of(h.engineName()))
 	needed := h.neededByKept()
 	h.record(With, "delete", nil, h.removeAll(func(o *object) bool {
 		_, kept := h.Simulator.keeps(o)

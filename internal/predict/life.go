@@ -1,5 +1,5 @@
 // Package predict is the judge. It plays a release through install, upgrade and deletion, as
-// Helm would and as an engine would, and says where the two part. It reads manifests alone. It assumes
+// Helm would and as an engine would, and says where the two part. It reads manifests and settings alone. It assumes
 // that every Job succeeds, that an upgrade changes every hook's pod, and that a
 // claim binds only once a pod uses it. It plays on past a hang, so that one
 // problem hides no other.
@@ -25,7 +25,10 @@ const (
 // Operations lists them.
 var Operations = []Operation{Install, Upgrade, Delete}
 
-func (s Operation) String() string { return []string{"install", "upgrade", "delete"}[s] }
+// Step returns the operation as a finding names it.
+func (o Operation) Step() finding.Steps { return finding.Install << o }
+
+func (o Operation) String() string { return o.Step().Names()[0] }
 
 // Side says when a step happens, measured against the apply or the removal of the ordinary objects.
 type Side int
@@ -93,6 +96,6 @@ func (t Timeline) runs() []Run {
 // Prediction is what an engine will do.
 type Prediction struct {
 	Life Life
-	// Findings name the chart's objects, also where the engine gets a copy. An error is harm that is certain.
-	Findings []finding.Finding
+	// Differences name the chart's objects, also where the engine gets a copy.
+	Differences []finding.Difference
 }

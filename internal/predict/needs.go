@@ -9,6 +9,11 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
+var droppedNeed = &cause{
+	Rule: finding.RuleMissingNeed, Grade: finding.Harm, Effects: []string{finding.Stuck, finding.Rights},
+	Message: "It needs an object that is not applied.",
+}
+
 // missingNeed returns an object of the release without which the user's pods cannot start, and that is not there.
 func (c *cluster) missingNeed(user *object, entered map[*object]bool) *object {
 	entered[user] = true
@@ -56,28 +61,25 @@ func (c *cluster) checkDropped() {
 				continue
 			}
 			if gone := c.chart.Named(ref.Target); len(gone) > 0 {
-				f := c.unmetNeed(finding.RuleMissingNeed, "It needs an object that is not applied.", "")
-				if f.Effects = append(f.Effects, finding.Rights); c.expected(ref.Target) == nil {
-					f.Severity = finding.Warning
-				}
-				c.reportAt(syncs, o, f, gone[0])
+				// A Job may make what only a hook of another time names.
+				c.reportAt(finding.Syncs, o, c.unmetNeed(droppedNeed).GuessedIf(c.expected(ref.Target) == nil), gone[0])
 				break
 			}
 		}
 	}
 }
 
-// staysPending reports whether a claim may wait for a pod, and none is there.
-func (c *cluster) staysPending(claim *object, bound map[release.Key]bool) bool {
-	if bound[claim.Key] || yaml.Text(claim.Get("spec", "volumeName")) != "" {
-		return false
-	}
+// waitsForPod reports whether a claim stays pending until a pod uses it. Of a class that is not known, that is assumed.
+func (c *cluster) waitsForPod(claim *object) (waits, isKnown bool) {
 	name := claim.Get("spec", "storageClassName")
-	if yaml.IsScalar(name) && name.Value == "" {
-		return false
+	if yaml.Text(claim.Get("spec", "volumeName")) != "" || yaml.IsScalar(name) && name.Value == "" {
+		return false, true
 	}
-	class := c.applied.Resolve(release.Key{Group: "storage.k8s.io", Kind: "StorageClass", Name: yaml.Text(name)}, release.Sync)
-	return class == nil || yaml.Text(class.Get("volumeBindingMode")) == "WaitForFirstConsumer"
+	if class := c.applied.Resolve(release.Key{Group: "storage.k8s.io", Kind: "StorageClass", Name: yaml.Text(name)}, release.Sync); class != nil {
+		return yaml.Text(class.Get("volumeBindingMode")) == "WaitForFirstConsumer", true
+	}
+	waits, isKnown = c.WaitsForPod[yaml.Text(name)]
+	return waits || !isKnown, isKnown
 }
 
 // claimsOf returns the claims that an object's pods mount.

@@ -10,6 +10,12 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
+var lostRights = &cause{
+	Rule: finding.RuleNeeds, Effects: fewerRights,
+	Message: "It runs with fewer rights than under Helm: a binding or its role is not there at that time.",
+	Remedy:  say("Make the binding and the role hooks of the same event, with a lower weight."),
+}
+
 // rights is what an account may do at one time. Runs share it until a role or a binding changes.
 type rights struct {
 	*grants
@@ -87,14 +93,14 @@ func (c *cluster) grantsOf(bindings []*object) *grants {
 }
 
 // findLost returns the positions of the bindings whose rights the other lacks.
-func (g *grants) findLost(other *grants) (lost []int) {
+func (g *grants) findLost(other *grants) (gone []int) {
 	for r, position := range g.by {
 		if !other.allow(r.namespace, r.permission) && !other.allow("", r.permission) {
-			lost = append(lost, position)
+			gone = append(gone, position)
 		}
 	}
-	slices.Sort(lost)
-	return slices.Compact(lost)
+	slices.Sort(gone)
+	return slices.Compact(gone)
 }
 
 // permissionsOf leaves out resourceNames, which grow with each copy.
@@ -114,31 +120,26 @@ func (c *cluster) bindingsLost(had, has *rights) []finding.Object {
 	if known || has.allow("", "cluster-admin") {
 		return bindings
 	}
-	var lost []*object
+	var gone []*object
 	for _, position := range had.lostIn(has.grants) {
-		lost = append(lost, had.bindings[position])
+		gone = append(gone, had.bindings[position])
 	}
-	bindings = release.Describe(slices.SortedFunc(slices.Values(lost), func(a, b *object) int {
+	bindings = release.Describe(slices.SortedFunc(slices.Values(gone), func(a, b *object) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Place.Line, b.Place.Line))
 	}))
 	c.lost[[2]*rights{had, has}] = bindings
 	return bindings
 }
 
-func (c *cluster) compareRights(expected, run Run, severity finding.Severity) {
+func (c *cluster) compareRights(expected, run Run, grade finding.Grade) {
 	if c.blocked[during{c.operation, run.Object}] || isEnginesOwn(run.Object) && !c.chart.hasHelmHooks {
 		return
 	}
-	lost := c.bindingsLost(expected.rights, run.rights)
-	if len(lost) == 0 {
-		return
+	d := c.unmetNeed(lostRights).As(grade)
+	if c.operation == Delete && !c.behindRehook() {
+		d.Rule = finding.RuleDeleteNeeds
 	}
-	rule := finding.RuleNeeds
-	if c.operation == Delete {
-		rule = finding.RuleDeleteNeeds
+	if d.Related = c.bindingsLost(expected.rights, run.rights); len(d.Related) > 0 {
+		c.report(run.Object, d)
 	}
-	f := c.unmetNeed(rule, "It runs with fewer rights than under Helm: a binding or its role is not there at that time.",
-		"Make the binding and the role hooks of the same event, with a lower weight.")
-	f.Severity, f.Effects, f.Related = severity, []string{finding.Rights}, lost
-	c.report(run.Object, f)
 }

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
@@ -27,16 +28,34 @@ var (
 	Plain  Simulator = hooklessSimulator{title: "plain apply"}
 )
 
-// Setup says what to play.
+// Setup is all that the judge is told beside the manifests.
 type Setup struct {
 	Simulator Simulator
 	Version   argocd.Version
-	// Operations are those to report on.
-	Operations []Operation
-	// CanBeExact lets a remedy name --exact.
+	// Steps are those to report on.
+	Steps finding.Steps
+	// CanBeExact lets a difference name the helpers as its cure.
 	CanBeExact bool
-	// HelmWaits is the user's word that the chart installs with Helm's --wait.
-	HelmWaits bool
+	// HelmWaits is the user's word on whether the chart installs with Helm's --wait, if any was given.
+	HelmWaits *bool
+	// NoHooks is set if the user has asked to leave every hook out.
+	NoHooks bool
+	// Disabled lists the rules that the user has turned off.
+	Disabled []string
+	// NamespaceGiven is false if the release's namespace is inferred.
+	NamespaceGiven bool
+	Facts
+}
+
+// Facts is what a caller knows beyond the manifests and the options.
+type Facts struct {
+	// Changes is nil unless renders of the chart were compared.
+	Changes *release.Changes
+	// Application is nil if nothing is known of it.
+	Application *Application
+	// WaitsForPod tells, for each storage class that is known, whether it binds a claim only once a pod uses it.
+	// The default class has the empty name.
+	WaitsForPod map[string]bool
 }
 
 // Predict plays the engine with the chart's own objects, or with what rehook has made of them.
@@ -45,19 +64,26 @@ func (c *Chart) Predict(setup Setup, applied *release.Release) (Prediction, erro
 	if err := setup.Simulator.play(played); err != nil {
 		return Prediction{}, err
 	}
+	played.checkDroppedHooks()
 	played.compare()
 	played.checkDropped()
 	played.checkPruning()
 	played.checkFilled()
+	played.checkValues()
+	played.checkTemplates()
+	played.checkRenames()
 	played.checkHazards()
-	played.checkUnrendered()
-	firstStep := func(f finding.Finding) int {
-		return slices.IndexFunc(Operations, func(operation Operation) bool { return operation.String() == f.Steps[0] })
-	}
-	slices.SortStableFunc(played.findings, func(a, b finding.Finding) int {
-		return cmp.Or(finding.Compare(b.Severity, a.Severity), cmp.Compare(firstStep(a), firstStep(b)))
-	})
-	return Prediction{Life: played.life, Findings: played.findings}, nil
+	played.checkApplication()
+	firstStep := func(d difference) int { return bits.TrailingZeros8(uint8(d.Steps)) }
+	slices.SortStableFunc(played.differences, func(a, b difference) int { return cmp.Compare(firstStep(a), firstStep(b)) })
+	return Prediction{Life: played.life, Differences: played.differences}, nil
+}
+
+// PredictByHand judges one event's objects, which a person applies, so that no engine is played.
+func (c *Chart) PredictByHand(applied *release.Release) []finding.Difference {
+	played := newCluster(c, applied, Setup{Steps: finding.Syncs | finding.Delete})
+	played.checkIdentities()
+	return played.differences
 }
 
 // engineName is how a message names the engine, at the start of a sentence too.

@@ -17,15 +17,26 @@ type Changes struct {
 	Fields map[Identity][]ChangingField
 	// LooksUp holds the objects whose templates may call lookup.
 	LooksUp map[Identity]bool
-	// NamedByRevision holds the ordinary Jobs with .Release.Revision in their names.
-	NamedByRevision map[Identity]bool
-	// Sampled is set if two plain renders are all that is known, so that a field which is not listed may still change.
-	Sampled bool
+	// AtUpgrade holds the objects that Helm renders otherwise at an upgrade, and OnlyAtUpgrade those that it adds then.
+	AtUpgrade     map[Identity]Upgraded
+	OnlyAtUpgrade []*Object
+	// UpgradeFails is set if the chart does not render as an upgrade.
+	UpgradeFails bool
 	// Carried is set if the values are taken from the previous output, and so stay put.
 	Carried bool
 	// NoPrevious names that output if there is none yet.
 	NoPrevious string
 }
+
+// Upgraded says how an object of the install differs at an upgrade.
+type Upgraded struct {
+	IsGone, IsRenamed bool
+	// Fields names those that differ.
+	Fields []string
+}
+
+// IsOfSync is false for a hook that no install or upgrade creates.
+func (o *Object) IsOfSync() bool { return !o.helm.Declared || o.helm.Events.Has(Sync) }
 
 // Identity finds an object again in the same render, or in one whose names are the same.
 type Identity struct {
@@ -123,7 +134,7 @@ func (o *Object) Changing() []ChangingField { return o.changing }
 
 // SetChanging says which fields still do, after a rule has given others a value that stays.
 func (o *Object) SetChanging(fields []ChangingField) {
-	if o.changing != nil {
+	if o.changing != nil || len(fields) > 0 {
 		o.changing = append([]ChangingField{}, fields...)
 	}
 }

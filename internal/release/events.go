@@ -147,7 +147,7 @@ func SplitList(list string) []string {
 }
 
 // Union adds to a list the values that it lacks.
-func Union(a, b []string) []string {
+func Union[T comparable](a, b []T) []T {
 	for _, value := range b {
 		if !slices.Contains(a, value) {
 			a = append(slices.Clip(a), value)

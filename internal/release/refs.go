@@ -39,6 +39,8 @@ func (ref Ref) IsNeed() bool {
 	return ref.Relation == Requires || ref.Relation == MayUse || ref.Relation == PermitsUse
 }
 
+const claimKind = "PersistentVolumeClaim"
+
 // refReader collects the references of one object.
 type refReader struct {
 	namespace string
@@ -52,6 +54,10 @@ func (r *Release) readRefs(o *Object) []Ref {
 		in.pod(o.PodSpec())
 		for _, claim := range yaml.Items(o.Get("spec", "volumeClaimTemplates")) {
 			in.claim(yaml.Get(claim, "spec"))
+			// A StatefulSet takes over the claim TEMPLATE-NAME-ORDINAL.
+			for _, member := range r.numberedClaims[in.key("", claimKind, yaml.Text(claim, "metadata", "name")+"-"+o.Name+"-")] {
+				in.refs = append(in.refs, Ref{Target: in.key("", claimKind, member), Relation: MayUse})
+			}
 		}
 		in.add(Addresses, "", "Service", o.Get("spec", "serviceName"))
 	case o.IsAccount():

@@ -5,6 +5,7 @@
 package release
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ type Release struct {
 	grants  map[Key][]*Object // the bindings among the users
 	copies  map[Key][]*Object // what an earlier run made of an identity
 	crds    map[string][]*Object
+	// numberedClaims holds the names of the claims that end in a number, by all that comes before it.
+	numberedClaims map[Key][]string
 
 	mentions          map[Key][]*Object // nil until the first rename needs it
 	aggregationLabels map[string]bool   // the labels by which ClusterRoles select others
@@ -65,6 +68,13 @@ func Of(s *yaml.Stream, manifests []*yaml.Manifest, namespace string) (*Release,
 func (r *Release) index() {
 	r.byKey, r.users, r.makers = map[Key][]*Object{}, map[Key][]*Object{}, map[Key][]*Object{}
 	r.crds, r.copies, r.grants = map[string][]*Object{}, map[Key][]*Object{}, map[Key][]*Object{}
+	r.numberedClaims = map[Key][]string{}
+	for _, o := range r.Select((*Object).IsClaim) {
+		stem := Key{Kind: claimKind, Namespace: cmp.Or(o.origin.Namespace, r.Namespace), Name: strings.TrimRight(o.Name, "0123456789")}
+		if stem.Name != o.Name {
+			r.numberedClaims[stem] = append(r.numberedClaims[stem], o.Name)
+		}
+	}
 	for _, o := range r.objects {
 		o.targets = nil
 		r.register(o)

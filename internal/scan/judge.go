@@ -11,6 +11,7 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/host"
 	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/predict"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/volatile"
@@ -67,17 +68,22 @@ func (w *walk) optionsOf(row *Row, release *application.Release) (pipeline.Optio
 	options.Namespace = cmp.Or(options.Namespace, release.Namespace)
 	options.ReleaseName = cmp.Or(options.ReleaseName, release.Name)
 	options.AllowEmpty = options.AllowEmpty || release.Rehook == nil
-	if row.Kind == discover.HelmRelease {
-		options.Engine = engine.Helm
+	if row.Kind != discover.Application {
+		options.Engine = row.engine()
 	} else {
 		options.ArgoCDVersion, options.Host = cmp.Or(options.ArgoCDVersion, w.options.ArgoCDVersion), finding.HelmParameters
 	}
 	return options, err
 }
 
-func settingsOf(row *Row, release *application.Release) *check.Application {
+// engine returns what applies the row's manifests.
+func (r *Row) engine() engine.Engine {
+	return cmp.Or(map[string]engine.Engine{discover.HelmRelease: engine.Helm, "Kustomization": engine.Flux}[r.Kind], engine.ArgoCD)
+}
+
+func settingsOf(row *Row, release *application.Release) *predict.Application {
 	spec := row.app.Spec
-	settings := &check.Application{
+	settings := &predict.Application{
 		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(), Generated: row.item.set != nil || row.item.Owner != "",
 		SyncOptions: spec.SyncPolicy.SyncOptions, Finalizers: row.app.Metadata.Finalizers,
 		ServerSideDiff: argocd.DiffsOnServer(row.app.Metadata.Annotations, spec.SyncPolicy.SyncOptions),

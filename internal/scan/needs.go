@@ -2,29 +2,25 @@ package scan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rehook/rehook/internal/check"
 	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/predict"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/scan/edit"
 )
 
-const exactFlag = "--exact"
-
 func (j judgedSource) hasRehook() bool { return j.source.Rehook != nil }
 
-func (j judgedSource) needsExact() bool { return j.Verdict == check.NeedsExact }
+func (j judgedSource) needsExact() bool { return slices.Contains(j.Options, finding.Exact) }
 
 func (j judgedSource) needsRehook() bool {
-	return !j.hasRehook() && (j.Verdict == check.NeedsRehook || j.needsExact())
+	return j.NeedsRehook
 }
 
 // isRefused says that rehook would stop on this source until a person accepts a risk.
 func (j judgedSource) isRefused() bool {
-	return slices.ContainsFunc(j.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--accept") })
+	return slices.ContainsFunc(j.Options, finding.Option.IsAccept)
 }
 
 // takesParameters says that a parameter can turn rehook on. Any other source must move to the plugin.
@@ -32,9 +28,9 @@ func (j judgedSource) takesParameters() bool {
 	return j.source.Tool == application.Helm || j.source.IsPlugin
 }
 
-// decisions returns the needed flags that only a person may add.
-func (j judgedSource) decisions() []string {
-	return slices.DeleteFunc(slices.Clone(j.Flags), func(flag string) bool { return flag == exactFlag })
+// decisions returns the needed options that only a person may add.
+func (j judgedSource) decisions() []finding.Option {
+	return slices.DeleteFunc(slices.Clone(j.Options), func(option finding.Option) bool { return option == finding.Exact })
 }
 
 func (r *Row) findings() (all []finding.Finding) {
@@ -50,7 +46,7 @@ func (r *Row) mayHang() bool {
 		return r.diagnosis != nil && !r.diagnosis.IsDeletion && r.app.Status.OperationState.Phase == "Running"
 	}
 	return slices.ContainsFunc(r.findings(), func(f finding.Finding) bool {
-		return f.Fails(true) && slices.Contains(f.Effects, finding.Stuck) && slices.ContainsFunc(f.Steps, func(step string) bool { return step != predict.Delete.String() })
+		return f.Fails(true) && f.Has(finding.Stuck) && f.When&finding.Syncs != 0
 	})
 }
 
@@ -87,8 +83,8 @@ func (r *Row) wanted() (all edit.Settings) {
 	return all
 }
 
-// parameters returns those that turn rehook on, and that stand for the flags.
-func (j judgedSource) parameters(flags ...string) (all []edit.Parameter) {
+// parameters returns those that turn rehook on, and that stand for the options.
+func (j judgedSource) parameters(options ...finding.Option) (all []edit.Parameter) {
 	add := func(name, value string) {
 		p := edit.Parameter{Source: j.source.Index, OfPlugin: j.source.IsPlugin, Name: application.ParameterPrefix + name, Value: value}
 		if i := slices.IndexFunc(all, func(other edit.Parameter) bool { return other.Name == p.Name }); i >= 0 {
@@ -107,12 +103,11 @@ func (j judgedSource) parameters(flags ...string) (all []edit.Parameter) {
 	if j.needsExact() {
 		add("exact", "true")
 	}
-	if accepted := j.source.Rehook["accept"]; accepted != "" && len(flags) > 0 {
+	if accepted := j.source.Rehook["accept"]; accepted != "" && len(options) > 0 {
 		add("accept", accepted)
 	}
-	for _, flag := range flags {
-		key, value := finding.KeyOf(flag)
-		add(key, value)
+	for _, option := range options {
+		add(option.Key, option.Value)
 	}
 	return all
 }

@@ -74,14 +74,17 @@ func (r *Row) decide() {
 }
 
 func stuckFinding(d *Diagnosis) finding.Finding {
-	f := finding.Finding{
-		Rule: finding.RuleStuckApplication, Severity: finding.Error, Effects: []string{finding.Stuck}, Fix: finding.NoFix,
-		Object:  finding.Object{Kind: d.Object.Kind, Namespace: d.Object.Namespace, Name: d.Object.Name},
-		Message: d.Cause, Symptom: d.Symptom, Remedy: d.Advice,
+	cause := finding.Cause{
+		Rule: finding.RuleStuckApplication, Grade: finding.Harm, Effects: []string{finding.Stuck},
+		Title: "The Application is stuck", Message: d.Cause, Symptom: d.Symptom, Remedy: finding.Say(d.Advice),
 	}
+	stuck := cause.Of()
+	stuck.Object = finding.Object{Kind: d.Object.Kind, Namespace: d.Object.Namespace, Name: d.Object.Name}
 	for _, command := range d.Commands {
-		f.Snippet += shellescape.QuoteCommand(command) + "\n"
+		stuck.Snippet += shellescape.QuoteCommand(command) + "\n"
 	}
+	f := finding.Finish(finding.Policy{}, stuck)[0]
+	f.Fix = finding.NoFix
 	return f
 }
 

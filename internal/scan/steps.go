@@ -9,6 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/rehook/rehook/internal/check"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/scan/edit"
@@ -126,7 +127,7 @@ func (j judgedSource) decision(row *Row) (Step, bool) {
 			"Add this to it, in place of any kustomize: or directory:, whose settings the plugin does not read.", j.source.Folder.Name(), row.Name)}, true
 	case len(flags) > 0:
 		return Step{
-			Text:    fmt.Sprintf("Read the findings on %s, since only you can decide on %s. If you agree, add this to %s.", row.Name, strings.Join(flags, " "), row.place()),
+			Text:    fmt.Sprintf("Read the findings on %s, since only you can decide on %s. If you agree, add this to %s.", row.Name, finding.HelmParameters.Spell(flags...), row.place()),
 			Snippet: edit.Snippet(edit.Settings{Parameters: j.parameters(flags...)}, len(row.app.Spec.Sources)),
 		}, true
 	}

@@ -153,6 +153,9 @@ func failed(app application.Application) *Diagnosis {
 			d.Symptom, d.Cause = "field is immutable", d.Cause+"The one from an earlier sync is still there, and cannot be changed."
 		case strings.Contains(r.Message, "already exists"):
 			d.Symptom, d.Cause = "already exists", d.Cause+"The one from an earlier sync is still there, and no delete policy removes it."
+		case strings.Contains(r.Message, "is missing, it might have been deleted"):
+			d.Symptom = "is missing, it might have been deleted"
+			d.Cause += "It was gone before Argo CD saw it finish, as when its ttlSecondsAfterFinished removes it."
 		case r.Status == "SyncFailed":
 			d.Cause += "The cluster refused it."
 			d.Commands = append(d.Commands, []string{"argocd", "app", "get", CLIName(app)})

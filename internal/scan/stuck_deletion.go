@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/scan/application"
 )
 
@@ -14,16 +15,18 @@ var alreadyExists = regexp.MustCompile(`([a-z0-9.]+) "([^"]+)" already exists`)
 
 // deletion returns nil unless a finalizer of delete hooks is what holds the Application.
 func deletion(app application.Application) *Diagnosis {
-	has := func(prefix string) bool {
-		return slices.ContainsFunc(app.Metadata.Finalizers, func(f string) bool { return strings.HasPrefix(f, prefix) })
-	}
-	phase, finalizer := "PreDelete", "pre-delete-finalizer.argocd.argoproj.io"
-	if !has(finalizer) {
-		phase, finalizer = "PostDelete", "post-delete-finalizer.argocd.argoproj.io"
-		// PostDelete follows the cascade, which would be what hangs.
-		if !has(finalizer) || has("resources-finalizer.argocd.argoproj.io") {
-			return nil
-		}
+	has := func(name string) bool { return slices.Contains(app.Metadata.Finalizers, name) }
+	const preDelete, postDelete = "pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"
+	// Argo CD runs PreDelete, the cascade and PostDelete, and only then cleans up the hooks of both.
+	phase, finalizer := "PreDelete", preDelete
+	switch {
+	case has(preDelete):
+	case slices.ContainsFunc(app.Metadata.Finalizers, func(name string) bool { return strings.HasPrefix(name, argocd.CascadeFinalizer) }):
+		return nil
+	case has(postDelete), has(postDelete+"/cleanup") && !has(preDelete+"/cleanup"):
+		phase, finalizer = "PostDelete", postDelete
+	case !has(preDelete + "/cleanup"):
+		return nil
 	}
 	d := &Diagnosis{IsDeletion: true, Summary: "the deletion waits for its " + phase + " hooks"}
 	for _, r := range app.Status.Resources {

@@ -7,11 +7,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/rehook/rehook/internal/check"
-	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/pipeline"
-	"github.com/rehook/rehook/internal/scan/discover"
 )
 
 // longestWhy keeps a row to about a line. The details have the rest.
@@ -22,7 +20,7 @@ func (r *Report) Text(w io.Writer, isBrief bool) error {
 	var out strings.Builder
 	r.writeTable(&out)
 	for _, row := range r.Rows {
-		if !isBrief && row.fails() {
+		if !isBrief {
 			if err := r.writeDetails(&out, row); err != nil {
 				return err
 			}
@@ -71,27 +69,36 @@ func (r *Report) writeTable(out *strings.Builder) {
 	}
 }
 
+// writeDetails prints warnings and errors in full, and names the other findings.
 func (r *Report) writeDetails(out *strings.Builder, row *Row) error {
+	var details strings.Builder
+	if row.Stuck != nil {
+		if err := output.Text(&details, []finding.Finding{*row.Stuck}, finding.HelmParameters); err != nil {
+			return err
+		}
+		details.WriteString("\n")
+	}
+	for _, release := range row.Releases {
+		report := r.on(release)
+		if engine := row.engine(); engine != report.Engine {
+			report = check.NewReport(pipeline.Options{Engine: engine})
+			report.Releases = []check.Release{release}
+		}
+		if row.fails() || release.Fails(finding.Warning) {
+			if err := report.Text(&details, finding.Warning); err != nil {
+				return err
+			}
+		}
+		if others := release.Others(finding.Warning); others != "" {
+			fmt.Fprintf(&details, "  Minor findings, which --format json explains: %s\n", others)
+		}
+	}
 	place := row.place()
 	if row.Via != "" {
 		place += ", through " + row.Via
 	}
-	fmt.Fprintf(out, "\n== %s\n\n", output.Printable(fmt.Sprintf("%s %s (%s)", row.Kind, row.Name, place)))
-	if row.Stuck != nil {
-		if err := output.Text(out, []finding.Finding{*row.Stuck}, finding.HelmParameters); err != nil {
-			return err
-		}
-		out.WriteString("\n")
-	}
-	for _, release := range row.Releases {
-		details := r.on(release)
-		if row.Kind == discover.HelmRelease {
-			details = check.NewReport(pipeline.Options{Engine: engine.Helm})
-			details.Releases = []check.Release{release}
-		}
-		if err := details.Text(out, finding.Warning); err != nil {
-			return err
-		}
+	if details.Len() > 0 {
+		fmt.Fprintf(out, "\n== %s\n\n%s", output.Printable(fmt.Sprintf("%s %s (%s)", row.Kind, row.Name, place)), &details)
 	}
 	return nil
 }

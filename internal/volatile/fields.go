@@ -105,6 +105,9 @@ func Pointers(o *object, match func(release.ChangingField) bool) []string {
 	return pointers
 }
 
+// IsMark reports whether the field is a label or an annotation of an object's pods, which is there only to make them differ.
+func IsMark(f release.ChangingField) bool { return f.IsUnder("spec", "template", "metadata") }
+
 // IsIgnorable reports whether Argo CD can leave the field out of its diff.
 func IsIgnorable(f release.ChangingField) bool { return !f.Structural }
 

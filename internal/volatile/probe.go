@@ -23,8 +23,11 @@ type Probed struct {
 	prober prober
 }
 
-// Probe renders a chart. Only if that used the clock or a random function does it render again: pinned, to see
-// which fields they feed, and as the upgrade of the first render, to see which of those Helm would keep.
+// UsesOf returns what one of the chart's templates may use.
+func (p Probed) UsesOf(template string) Uses { return p.prober.templates().UsesOf(template) }
+
+// Probe renders a chart. If that used the clock or a random function it renders again, pinned, to see which fields they
+// feed. If the chart uses those with lookup, or asks whether this is an install, it also renders the upgrade.
 func Probe(ctx context.Context, renderer Renderer, request Request) (Probed, error) {
 	first, err := renderer.Render(ctx, request)
 	if err != nil {
@@ -33,38 +36,42 @@ func Probe(ctx context.Context, renderer Renderer, request Request) (Probed, err
 	request.Namespace = cmp.Or(request.Namespace, first.Namespace)
 	p := prober{ctx: ctx, renderer: renderer, request: request, first: first}
 	p.templates = sync.OnceValue(func() *Templates { return ReadTemplates(first.Templates) })
-	changes := &release.Changes{}
-	var upgrade []byte
+
+	var second Rendered
+	var isPinned bool
 	var beside sync.WaitGroup
-	beside.Go(func() { p.readUses(changes) })
-	defer beside.Wait()
 	if first.Varies {
-		beside.Go(func() { upgrade = p.renderUpgrade() })
-		second, isPinned, err := p.renderAgain()
-		if beside.Wait(); !isPinned {
-			upgrade = nil
-		}
-		if err == nil {
-			changes.Fields, err = p.compare(second, isPinned, upgrade)
-		}
-		if err != nil {
-			return Probed{}, fmt.Errorf("rendering a second time: %w", err)
-		}
+		beside.Go(func() { second, isPinned, err = p.renderAgain() })
+	}
+	changes := &release.Changes{AtUpgrade: map[release.Identity]release.Upgraded{}}
+	var upgrade, next []byte
+	var isUpgrade bool
+	if first.Varies {
+		upgrade, isUpgrade = p.renderUpgrade()
+	}
+	p.readUses(changes)
+	// The pinned upgrade shows all but the revision, and spares a render.
+	asks := p.usesReleaseState(ReleaseState)
+	isShown := isUpgrade && !p.usesReleaseState(Revision)
+	if asks && !isShown {
+		next = p.renderNext()
+	}
+	if beside.Wait(); !isPinned {
+		upgrade = nil
+	}
+	if first.Varies && err == nil {
+		changes.Fields, err = p.compare(second, isPinned, upgrade)
+	}
+	switch {
+	case err != nil:
+		return Probed{}, fmt.Errorf("rendering a second time: %w", err)
+	case !asks:
+	case !isShown:
+		p.compareUpgrade(changes, first.Manifests, next)
+	case isPinned:
+		p.compareUpgrade(changes, second.Manifests, upgrade)
 	}
 	return Probed{first, changes, p}, nil
-}
-
-// Sample compares a release with one more render of its chart, for a caller that cannot pin one.
-func Sample(r *release.Release, render func() ([]byte, error)) (*release.Changes, error) {
-	manifests, err := render()
-	var again *release.Release
-	if err == nil {
-		again, err = Load(manifests, r.Namespace)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("rendering a second time: %w", err)
-	}
-	return &release.Changes{Sampled: true, Fields: changingFields(r.Objects(), again.Objects(), func(*release.ChangingField, *object, *object) {})}, nil
 }
 
 type prober struct {
@@ -84,13 +91,16 @@ func (p prober) readUses(changes *release.Changes) {
 	if err != nil {
 		return // whoever reads the manifests next reports it
 	}
-	changes.LooksUp, changes.NamedByRevision = map[release.Identity]bool{}, map[release.Identity]bool{}
+	changes.LooksUp = map[release.Identity]bool{}
 	for _, o := range r.Objects() {
 		mayBeNamed := o.IsJob() && o.Tracked && firstRevision().MatchString(o.Name)
 		if p.first.LooksUp || mayBeNamed {
 			uses := p.templates().UsesOf(o.Place.Template)
 			changes.LooksUp[o.Identity()] = p.first.LooksUp && uses.Has(Lookups)
-			changes.NamedByRevision[o.Identity()] = mayBeNamed && uses.Has(Revision)
+			// The program helm cannot be asked for a later revision.
+			if mayBeNamed && uses.Has(Revision) {
+				changes.AtUpgrade[o.Identity()] = release.Upgraded{IsRenamed: true}
+			}
 		}
 	}
 }
@@ -120,13 +130,13 @@ func (p prober) renderAgain() (again Rendered, isPinned bool, err error) {
 }
 
 // renderUpgrade returns a pinned render in which lookup finds the first, or nil if that could tell nothing.
-func (p prober) renderUpgrade() []byte {
+func (p prober) renderUpgrade() (manifests []byte, isUpgrade bool) {
 	upgrade := p.request
 	upgrade.Pinned, upgrade.IsUpgrade = true, true
 	if p.first.LooksUp {
 		upgrade.Cluster = Installed(p.first, p.request.Namespace)
 	} else if p.request.IsUpgrade || !p.mentions("Release.IsInstall", "Release.IsUpgrade") {
-		return nil
+		return nil, false
 	}
 	rendered, err := p.renderer.Render(p.ctx, upgrade)
 	if err != nil && p.first.LooksUp && !p.request.IsUpgrade {
@@ -134,7 +144,7 @@ func (p prober) renderUpgrade() []byte {
 		upgrade.IsUpgrade = false
 		rendered, _ = p.renderer.Render(p.ctx, upgrade)
 	}
-	return rendered.Manifests
+	return rendered.Manifests, err == nil
 }
 
 func (p prober) compare(second Rendered, isPinned bool, upgrade []byte) (map[release.Identity][]release.ChangingField, error) {

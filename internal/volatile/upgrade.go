@@ -1,82 +1,78 @@
 package volatile
 
 import (
+	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
-func (f *finder) compareUpgrade(p prober, objects []*object) {
-	request := p.request
-	request.IsUpgrade, request.Revision, request.Replay = true, 2, p.first.Calls
-	rendered, err := p.renderer.Render(p.ctx, request)
-	var upgrade *release.Release
-	if err == nil {
-		upgrade, err = Load(rendered.Manifests, f.Input.Namespace)
-	}
-	if err != nil {
-		// Helm's message is left out, since a chart may print any value in it.
-		f.findings = append(f.findings, finding.Finding{
-			Rule: finding.RuleReleaseState, Severity: finding.Note, Fix: finding.NoFix, Steps: []string{"upgrade"},
-			Message: "The chart does not render as an upgrade with these values, so that render was not compared. An engine never asks for it.",
-			Remedy:  "To see why, run `helm template --is-upgrade`.",
-		})
+// compareUpgrade notes what .Release.IsUpgrade and its like change between an install and the upgrade after it.
+func (p prober) compareUpgrade(changes *release.Changes, install, upgrade []byte) {
+	before, after, err := loadApart(install, upgrade, p.request.Namespace)
+	// Helm's message is left out, since a chart may print any value in it.
+	if changes.UpgradeFails = upgrade == nil || err != nil; changes.UpgradeFails {
 		return
 	}
-	upgraded, added := Pair(objects, upgrade.Select(matters))
-	for _, o := range objects {
-		f.atUpgrade(o, upgraded[o])
+	isUnrelated := func(o *object) bool {
+		return !o.IsOfSync() || !p.templates().UsesOf(o.Place.Template).Has(ReleaseState)
 	}
-	for _, o := range added {
-		found := finding.Finding{
-			Rule: finding.RuleReleaseState, Message: "Helm renders it only at an upgrade. An engine never does.",
-			Remedy: "After the first sync, render as an upgrade: `--lifecycle upgrade`.",
+	before = slices.DeleteFunc(before, isUnrelated)
+	partners, added := Pair(before, slices.DeleteFunc(after, isUnrelated))
+	changes.OnlyAtUpgrade = added
+	for _, o := range before {
+		upgraded := release.Upgraded{IsGone: partners[o] == nil}
+		if !upgraded.IsGone {
+			upgraded = upgradeOf(o, partners[o], changes.Fields[o.Identity()])
 		}
-		if o.IsRunnable() {
-			found.Severity, found.Effects = finding.Error, []string{finding.Skipped}
+		if _, known := changes.AtUpgrade[o.Identity()]; !known && (upgraded.IsGone || len(upgraded.Fields) > 0) {
+			changes.AtUpgrade[o.Identity()] = upgraded
 		}
-		f.add(o, found, ReleaseState)
 	}
 }
 
-// Of a Job with the revision in its name.
-const (
-	RevisionMessage = "Helm gives it a new name at each upgrade. An engine does not: changed, it fails as immutable; unchanged, it does not run again."
-	RevisionRemedy  = "Make it a hook, or give it the override `run: on-change`."
-)
-
-func (f *finder) atUpgrade(o, upgraded *object) {
-	found := finding.Finding{Rule: finding.RuleReleaseState, Remedy: "Decide by a value, or by a digest of what has changed."}
-	var pointers []string
-	if upgraded != nil {
-		for _, path := range Differences(o.Get(), upgraded.Get()) {
-			if !slices.ContainsFunc(o.Changing(), func(c release.ChangingField) bool { return slices.Equal(c.Path, path) }) {
-				pointers = append(pointers, argocd.Pointer(path...))
+// upgradeOf leaves out the fields that change at each render anyway.
+func upgradeOf(o, other *object, changing []release.ChangingField) (upgraded release.Upgraded) {
+	for _, path := range Differences(o.Get(), other.Get()) {
+		if slices.ContainsFunc(changing, func(f release.ChangingField) bool { return slices.Equal(f.Path, path) }) {
+			continue
+		}
+		field := argocd.Pointer(path...)
+		upgraded.IsRenamed = upgraded.IsRenamed || release.ChangingField{Path: path}.IsName()
+		// People know an item of a list, such as a variable, by its name and not by its place.
+		if n := len(path) - 1; n > 1 {
+			item, _ := release.ChangingField{Path: path[:n]}.In(o.Get())
+			if _, err := strconv.Atoi(path[n-1]); err == nil && yaml.Text(item, "name") != "" {
+				field += " (" + yaml.Text(item, "name") + ")"
 			}
 		}
+		upgraded.Fields = append(upgraded.Fields, field)
 	}
-	isRenamed := slices.Contains(pointers, "/metadata/name")
-	switch {
-	case upgraded == nil && o.IsInstallOnly():
-		return // it is dealt with as any such hook
-	case upgraded == nil:
-		found.Message = "Helm renders it only at install. An engine renders it always."
-		if o.IsRunnable() {
-			found.Effects = []string{finding.Extra}
-		}
-	case len(pointers) == 0, isRenamed && !f.isCompared(o) && o.IsRunnable():
-		return
-	case isRenamed && o.IsRunnable():
-		found.Severity, found.Effects, found.Message, found.Remedy = finding.Error, []string{finding.Stuck}, RevisionMessage, RevisionRemedy
-		if f.runsAnew(o) {
-			found.Fix = finding.ByDefault
-		}
-	case isRenamed:
-		found.Message = "Helm gives it a new name at an upgrade. Under an engine it keeps its first, and adopting a live release renames it."
-	default:
-		found.Message = "At an upgrade Helm changes " + List(pointers) + ". An engine always renders what is meant for the install."
+	return upgraded
+}
+
+// renderNext returns the first upgrade, with the first render's random values where the renderer can repeat them.
+func (p prober) renderNext() []byte {
+	request := p.request
+	request.IsUpgrade, request.Revision, request.Replay = true, 2, p.first.Calls
+	rendered, _ := p.renderer.Render(p.ctx, request) // no manifests stand for the failure
+	return rendered.Manifests
+}
+
+// usesReleaseState reports whether a template of an object asks if this is an install, or for the revision.
+func (p prober) usesReleaseState(cause Cause) bool {
+	if p.request.IsUpgrade || !p.mentions("Release.Revision", "Release.IsInstall", "Release.IsUpgrade") {
+		return false
 	}
-	f.add(o, found, ReleaseState)
+	for name := range p.first.Templates {
+		base := path.Base(name)
+		if !strings.HasPrefix(base, "_") && base != "NOTES.txt" && p.templates().UsesOf(name).Has(cause) {
+			return true
+		}
+	}
+	return false
 }

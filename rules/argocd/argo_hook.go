@@ -12,31 +12,17 @@ var argoHookRule = &pass.Rule{
 	ID:       finding.RuleArgoHook,
 	Phase:    pass.Classify,
 	Requires: []string{finding.RuleOverride},
-	Action:   "An object with `argocd.argoproj.io/hook` keeps its author's phase and wave, and still gets the safety rules.",
-	Reason:   "The author has already chosen. Argo CD still honours Helm's delete events beside that choice, and unites both delete policies.",
-	Remedy:   "To let rehook place the object, give it an `events` override.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
-		own := map[*object]bool{}
-		p.Results.ArgoOnlyHooks.Set(p, own)
 		for _, o := range p.Objects() {
 			argo := argocd.HookOf(o)
 			switch {
 			case argo.Skip:
 				o.Tracked, o.NeverApplied, o.Events = false, true, 0
-				if o.Hook.Events.Has(release.Sync | release.Delete) {
-					p.Note(o, "Its author marked it Skip, so Argo CD never runs it.", finding.Skipped)
-				}
 			case argo.Phases != 0:
 				pin(o, argo)
-				own[o] = !o.Hook.Declared && !o.IsHelper()
 			case argo.Declared && !o.Hook.Declared:
 				o.Tracked, o.NeverApplied = false, true
-				p.Report(o, finding.Finding{
-					Severity: finding.Warning, Effects: []string{finding.Skipped},
-					Message: "Its argocd.argoproj.io/hook names no phase, so Argo CD never applies it.",
-					Remedy:  "Spell the phase as Argo CD does, for example PreSync.",
-				})
 			case o.Overrides.LeaveAlone && o.Hook.Declared:
 				o.KeepsPhase, o.Events = true, o.Events&(release.Sync|release.Delete)
 				o.NeverApplied = o.Events == 0

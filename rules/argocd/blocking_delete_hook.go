@@ -8,15 +8,14 @@ import (
 	"github.com/rehook/rehook/rules/common"
 )
 
+// permanentHooks holds the delete hooks that an old Argo CD gets as ordinary objects.
+var permanentHooks = pass.Result[[]*object]{Of: finding.RuleBlockingDeleteHook}
+
 // blockingDeleteHookRule works around the delete hooks on which an old Argo CD hangs.
 var blockingDeleteHookRule = &pass.Rule{
 	ID:       finding.RuleBlockingDeleteHook,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleNoPreDelete},
-	Action: "For Argo CD before 3.4, makes the cluster-scoped RBAC that a delete Job uses ordinary, with `Delete=false` for post-delete. " +
-		"Before 2.12 the same goes for namespaced RBAC, Secrets and ConfigMaps. Any other blocking hook is dropped.",
-	Reason: "Before 3.4 a cluster-scoped delete hook blocks deletion, whatever its name or policy. Before 2.12, so does any delete hook with no health check.",
-	Remedy: "Upgrade to Argo CD 3.4, or use `--exact`, which removes the rights after deletion.",
 	Run: func(p *pass.Pass) error {
 		if !p.Settings.ArgoCD.IsSet() {
 			return nil
@@ -43,13 +42,10 @@ var blockingDeleteHookRule = &pass.Rule{
 				}
 			}
 			p.RemoveEvents(o, release.Delete)
-			p.Report(o, finding.Finding{
-				Severity: finding.Warning, Effects: []string{finding.Skipped},
-				Message: "Dropped: as a delete hook it would block deletion on Argo CD " + p.Settings.ArgoCD.String() + ".",
-				Remedy:  "Upgrade to Argo CD 3.4, or apply the output of `rehook --event` by hand.",
-			})
+			p.Warn(o, "Dropped: as a delete hook it would block deletion on Argo CD "+p.Settings.ArgoCD.String()+".").
+				Advise("Upgrade to Argo CD 3.4, or apply the output of `rehook --event` by hand.")
 		}
-		p.Results.Permanent.Set(p, permanent)
+		permanentHooks.Set(p, permanent)
 		return nil
 	},
 }
@@ -59,21 +55,14 @@ func makePermanent(p *pass.Pass, o *object, cleanUp bool) {
 	argocd.RemoveHook(o)
 	argocd.RemoveWave(o)
 	o.SetAnnotation(release.AnnotationForEvent, o.Events.String())
-	f := finding.Finding{
-		Severity: finding.Warning,
-		Message:  "As a delete hook it would block Argo CD " + p.Settings.ArgoCD.String() + ", so it is ordinary: it stands for the application's whole life",
-	}
+	message := "As a delete hook it would block Argo CD " + p.Settings.ArgoCD.String() + ", so it is ordinary: it stands for the application's whole life"
 	switch {
 	case !o.Keep:
-		f.Remedy = "Upgrade to Argo CD 3.4."
+		p.Warn(o, message+".")
 	case cleanUp:
-		f.Message, f.Remedy = f.Message+", until a helper removes it after deletion", "Upgrade to Argo CD 3.4."
+		p.Warn(o, message+", until a helper removes it after deletion.")
 	default:
-		f.Message, f.Effects = f.Message+", and stays after deletion", []string{finding.Left}
-		if p.Settings.Exact || !p.Settings.ArgoCD.Has(argocd.AnyKindAsDeleteHook) {
-			f.Remedy = "Upgrade to Argo CD 3.4. To remove the rights after deletion, `--exact` needs 2.12 or later, `--namespace`, and post-delete hooks that are all Jobs."
-		}
+		p.Warn(o, message+", and stays after deletion.").
+			Advise("Upgrade to Argo CD 3.4. Or use %s, which removes the rights after deletion if it has 2.12 or later, the namespace, and post-delete hooks that are all Jobs.", finding.Exact)
 	}
-	f.Message += "."
-	p.Report(o, f)
 }

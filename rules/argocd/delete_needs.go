@@ -13,11 +13,6 @@ var deleteNeedsRule = &pass.Rule{
 	ID:       finding.RuleDeleteNeeds,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleState},
-	Action: "Splits an object that has a delete event and any other role into copies named `NAME-pre-delete` and `NAME-post-delete`, " +
-		"and copies for a post-delete Job all that it needs: account, bindings, roles, Secrets and ConfigMaps. " +
-		"A copied binding keeps only the Job's account, and a copied ClusterRole leaves aggregation.",
-	Reason: "One object cannot have two lifetimes in Argo CD, and by PostDelete the application's objects are gone, leftover hooks too.",
-	Remedy: "Nothing, unless a script asks for one of them by its old name.",
 	Run: func(p *pass.Pass) error {
 		hasPreDelete := p.Settings.ArgoCD.Has(argocd.PreDelete)
 		for _, o := range p.Editable(func(o *object) bool { return o.Events == release.Delete && !common.CanCopy(o, release.Delete) }) {

@@ -1,6 +1,8 @@
 package argocd
 
 import (
+	"slices"
+
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
@@ -13,11 +15,6 @@ var deletePolicyRule = &pass.Rule{
 	Phase:    pass.Write,
 	Requires: []string{finding.RuleWaves},
 	After:    []string{finding.RuleTTL, finding.RuleWorkflowTTL},
-	Action: "Gives Jobs, Pods and RBAC `BeforeHookCreation`, and as delete hooks `HookSucceeded`. " +
-		"Any other kind gets only what its own policy maps to. RBAC with `HookSucceeded` also gets `HookFailed`.",
-	Reason: "A Job that is still there makes the next sync fail as immutable, or counts as done. Argo CD cleans up only delete hooks that have a policy. " +
-		"Helm removes the earlier `hook-succeeded` objects when a later hook fails.",
-	Remedy:   "Nothing.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable((*object).IsHook) {
@@ -26,6 +23,9 @@ var deletePolicyRule = &pass.Rule{
 			} else {
 				spare(o)
 			}
+			if p.Settings.ArgoCD.RacesWithHookSucceeded() && mayStay(p, o) {
+				o.Policies &^= release.Succeeded
+			}
 			// What is kept gets no policy that Argo CD would assume anyway.
 			if o.Policies != 0 && (o.IsDisposable() || o.Hook.Declared && o.Events.Has(release.Sync) || o.Policies != argocd.Read(o).Policies) {
 				argocd.SetPolicies(o, o.Policies)
@@ -33,6 +33,15 @@ var deletePolicyRule = &pass.Rule{
 		}
 		return nil
 	},
+}
+
+// mayStay reports whether a Job can stay until the next sync. Its pod would keep a claim from being deleted.
+func mayStay(p *pass.Pass, o *object) bool {
+	return o.IsJob() && o.Events.Only(release.Sync) && !o.HasAnnotation(release.AnnotationOverridden) &&
+		!slices.ContainsFunc(o.Refs(), func(ref release.Ref) bool {
+			claim := p.Resolve(ref.Target, release.Sync)
+			return claim != nil && claim.IsClaim() && claim.IsHook()
+		})
 }
 
 func replaceAtEachRun(o *object) {

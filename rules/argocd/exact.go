@@ -9,6 +9,7 @@ import (
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
+	"github.com/rehook/rehook/rules/common"
 )
 
 // exactRule adds helper Jobs where annotations cannot express Helm's behaviour.
@@ -16,10 +17,6 @@ var exactRule = &pass.Rule{
 	ID:       finding.RuleExact,
 	Phase:    pass.Write,
 	Requires: []string{finding.RuleLifecycle, finding.RuleBlockingDeleteHook, finding.RuleWaves, finding.RuleDeletePolicy, finding.RuleKeepData, finding.RuleLateKind},
-	Action: "With `--exact`, holds Jobs for helpers that start them in Helm's order, skip them at install or at upgrade, " +
-		"and remove the hooks' rights after deletion. Adds a digest of the hooks as a tracked ConfigMap. See [exact.md](exact.md).",
-	Reason: "Argo CD cannot tell an install from an upgrade, ignores the order of delete hooks, and does not notice a change to a hook alone.",
-	Remedy: "Check that the hook is safe to run out of turn, or `drop` it.",
 	Run: func(p *pass.Pass) error {
 		// Output that has its helpers no longer shows Helm's events.
 		if !p.Settings.Exact || slices.ContainsFunc(p.Objects(), (*object).IsHelper) {
@@ -27,11 +24,10 @@ var exactRule = &pass.Rule{
 		}
 		name, _ := p.Name(p.Settings.ReleaseName)
 		e := exact{
-			Pass: p, owner: argocd.HelperOwner{Release: name, Namespace: p.WrittenNamespace()}, schedule: p.Results.Schedule.Get(p),
-			held: pass.Held{Ordered: map[*object]bool{}, Gated: map[*object]bool{}},
+			Pass: p, owner: argocd.HelperOwner{Release: name, Namespace: p.WrittenNamespace()}, schedule: placementOf.Get(p),
 		}
 		hooks := p.Select(func(o *object) bool { return o.RunsAt(release.Sync) })
-		fromHelm := p.Results.LeftOutHooks.Get(p) || slices.ContainsFunc(hooks, func(o *object) bool { return o.Hook.Declared })
+		fromHelm := common.LeftOutHooks.Get(p) || slices.ContainsFunc(hooks, func(o *object) bool { return o.Hook.Declared })
 		if len(hooks) > 0 || fromHelm {
 			e.Add(e.owner.Digest(release.Digest(hooks)))
 		}
@@ -43,7 +39,6 @@ var exactRule = &pass.Rule{
 			e.addMarkers()
 		}
 		e.addCleanUp()
-		p.Results.Held.Set(p, e.held)
 		warnOfUnsureName(p, name)
 		return nil
 	},
@@ -53,16 +48,13 @@ func warnOfUnsureName(p *pass.Pass, name string) {
 	if !slices.ContainsFunc(p.Objects(), (*object).IsHelper) {
 		return
 	}
-	given, f := p.Settings.ReleaseName, finding.Finding{Severity: finding.Warning}
+	given := p.Settings.ReleaseName
 	if doubt := p.NameDoubt(); given == "" && doubt != "" {
-		f.Message = "The helpers are named after " + name + ", which is a guess: " + doubt + ". If it changes, the next sync counts as an install."
-		f.Remedy = "Set `--release-name`. A running application keeps its markers with `--release-name " + name + "`."
-		p.Report(nil, f)
+		p.Warn(nil, "The helpers are named after "+name+", which is a guess: "+doubt+". If it changes, the next sync counts as an install.").
+			Advise("Set %s. A running application keeps its markers with %s.", finding.ReleaseName, finding.Option{Key: finding.ReleaseName.Key, Value: name})
 	} else if given != "" && given != name {
-		f.Severity = finding.Note
-		f.Message = "The helpers are named after " + name + ". A release of that name in this namespace would share their markers."
-		f.Remedy = "If there is one, give one of the two another `--release-name`, and apply its `rehook marker`."
-		p.Report(nil, f)
+		p.Note(nil, "The helpers are named after "+name+". A release of that name in this namespace would share their markers.").
+			Advise("If there is one, give one of the two another name with %s, and apply its `rehook marker`.", finding.ReleaseName)
 	}
 }
 
@@ -70,8 +62,7 @@ func warnOfUnsureName(p *pass.Pass, name string) {
 type exact struct {
 	*pass.Pass
 	owner    argocd.HelperOwner
-	schedule pass.Placement
-	held     pass.Held
+	schedule placement
 }
 
 // serveSync gives a helper to each wave that has a one-sided Job or several Jobs.
@@ -101,10 +92,8 @@ func (e exact) serveSync() {
 func (e exact) serveDeletion(event release.Events) {
 	jobs := e.schedule.Places.RunnablesOfHelm(e.Release, event)
 	if len(jobs) > 1 && !e.Settings.ArgoCD.Has(argocd.AnyKindAsDeleteHook) {
-		e.Report(jobs[0], finding.Finding{
-			Severity: finding.Warning, Remedy: "Upgrade to Argo CD 2.12.",
-			Message: "No helper can order these: its account would be a delete hook that blocks Argo CD before 2.12.",
-		}, jobs[1:]...)
+		e.Warn(jobs[0], "No helper can order these: its account would be a delete hook that blocks Argo CD before 2.12.", jobs[1:]...).
+			Advise("Upgrade to Argo CD 2.12.")
 		return
 	}
 	group := e.newHelperGroup(event.String())

@@ -13,7 +13,7 @@ import (
 // addCleanUp removes, after the post-delete Jobs, the rights that an old Argo CD had to keep for them.
 func (e exact) addCleanUp() {
 	var permanent []argocd.HelperTarget
-	for _, o := range e.Results.Permanent.Get(e.Pass) {
+	for _, o := range permanentHooks.Get(e.Pass) {
 		if o.Keep {
 			permanent = append(permanent, rbacTarget(o.Kind, o.Name))
 		}
@@ -21,7 +21,7 @@ func (e exact) addCleanUp() {
 	if len(permanent) == 0 || !common.CanCleanUp(e.Pass) {
 		return
 	}
-	for _, o := range e.Results.Permanent.Get(e.Pass) {
+	for _, o := range permanentHooks.Get(e.Pass) {
 		if o.Keep {
 			o.SetAnnotation(release.AnnotationHeld, "clean-up")
 		}

@@ -57,7 +57,6 @@ func (c *helperGroup) serve(chain []link, at argocd.Place, abortAfterFailure boo
 		}
 		c.grants = append(c.grants, argocd.HelperGrant{HelperTarget: target, Verbs: verbs})
 		c.asks = c.asks || l.side != 0
-		c.held.Ordered[l.job] = true
 	}
 	served := chain[0].job
 	starter := c.addJob("start-"+served.Name, served, at, seconds, slices.Concat(argocd.AwaitCreation(all, startSeconds), steps))
@@ -141,9 +140,7 @@ func (c *helperGroup) foreignName() string {
 
 func (c *helperGroup) warnOfGuessedNamespace() {
 	if !c.NamespaceGiven && c.owner.Namespace == "" {
-		c.Report(nil, finding.Finding{
-			Severity: finding.Warning, Remedy: "Set `--namespace`.", Effects: []string{finding.Stuck},
-			Message: "A helper gets its rights as an account of the namespace " + c.Namespace + ", which is a guess.",
-		})
+		c.Warn(nil, "A helper gets its rights as an account of the namespace "+c.Namespace+", which is a guess.").
+			Advise("Set %s.", finding.Namespace)
 	}
 }

@@ -11,9 +11,6 @@ var helperOptionsRule = &pass.Rule{
 	ID:       finding.RuleHelperOptions,
 	Phase:    pass.Write,
 	After:    []string{finding.RuleExact},
-	Action:   "Gives the helpers of `--exact` your labels, annotations, resources and patches. With `--openshift`, removes their user ID.",
-	Reason:   "Admission policies refuse objects that lack what they demand, and OpenShift refuses a fixed user ID.",
-	Remedy:   "Nothing.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		if p.Settings.Exact {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -117,7 +116,6 @@ func (e exact) hold(l link, waitSeconds int) {
 	if l.side != 0 {
 		yaml.Set(spec, "completionMode", yaml.String("Indexed"))
 		e.fitIndexedName(l.job)
-		e.held.Gated[l.job] = true
 	}
 }
 
@@ -130,10 +128,8 @@ func (e exact) fitIndexedName(job *object) {
 	fitted := job.Key
 	fitted.Name = release.Shorten(strings.ReplaceAll(job.Name, ".", "-"), "", limit-len("-99"))
 	e.RenameEach([]*object{job}, func(*object) string { return e.FreeName(fitted, "") })
-	e.Report(job, finding.Finding{
-		Severity: finding.Warning, Remedy: "If something waits for it by its old name, shorten the name in the chart's values.",
-		Message: "Renamed to " + job.Name + ": a Job that can be skipped needs a name that fits in a host name with its index.",
-	})
+	e.Warn(job, "Renamed to "+job.Name+": a Job that can be skipped needs a name that fits in a host name with its index.").
+		Advise("If something waits for it by its old name, shorten the name in the chart's values.")
 }
 
 // describeLink writes down, for people and for `rehook check`, what the helper does with the Job.

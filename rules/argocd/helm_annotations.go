@@ -12,9 +12,6 @@ var helmAnnotationsRule = &pass.Rule{
 	ID:       finding.RuleHelmAnnotations,
 	Phase:    pass.Classify,
 	Requires: []string{finding.RuleArgoHook},
-	Action:   "Removes Helm's hook annotations from every hook.",
-	Reason:   "Argo CD mixes them with its own: it unites the delete policies, takes the weight for a missing wave, and runs a leftover `post-delete`.",
-	Remedy:   "Nothing.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return !o.Tracked }) {

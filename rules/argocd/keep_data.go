@@ -12,10 +12,6 @@ var keepDataRule = &pass.Rule{
 	ID:       finding.RuleKeepData,
 	Phase:    pass.Write,
 	Requires: []string{finding.RuleState},
-	Action: "Adds `Delete=false` to data that Helm leaves behind: a hook, or an object with any resource policy. Adds `Prune=false` and `IgnoreExtraneous` to such a hook once it is tracked, " +
-		"to CRDs from `crds/`, and to objects with Helm's keep policy. An unknown kind holds data.",
-	Reason: "Neither an upgrade nor an uninstall removes these. Argo CD prunes them, and deletes hooks with the application.",
-	Remedy: "Delete such objects by hand when you no longer want them.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return !o.NeverApplied }) {
 			wasHook := o.Hook.Declared || o.Events != 0
@@ -29,12 +25,6 @@ var keepDataRule = &pass.Rule{
 			if o.Tracked && (o.IsNeverPruned() || wasHook && o.HoldsData() && o.IsLeftInPlace() && !o.Events.Only(release.Delete)) {
 				argocd.NeverPrune(o)
 			}
-		}
-		if crds := p.Select((*object).IsTemplatedCRD); len(crds) > 0 {
-			p.Report(crds[0], finding.Finding{
-				Effects: []string{finding.Left},
-				Message: "Stays after deletion, with all its custom resources. Helm would delete a CRD from templates/; Argo CD never does.",
-			}, crds[1:]...)
 		}
 		return nil
 	},

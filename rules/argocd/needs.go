@@ -3,7 +3,6 @@ package argocd
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
@@ -11,15 +10,20 @@ import (
 	"github.com/rehook/rehook/rules/common"
 )
 
+// preHooks says where the pre hooks run.
+type preHooks struct {
+	InSync       bool                  // they run in Sync waves below all others
+	Immovable    map[*object]bool      // needed by a pre hook, but its controller comes later
+	Unreferenced map[*object][]*object // what a Job needs without naming it
+}
+
+var preHooksOf = pass.Result[preHooks]{Of: finding.RuleNeeds}
+
 // needsRule lets pre hooks find the tracked objects that they use.
 var needsRule = &pass.Rule{
 	ID:       finding.RuleNeeds,
 	Phase:    pass.Schedule,
 	Requires: []string{finding.RuleLifecycle},
-	Action: "Where a pre hook needs tracked objects, moves the pre hooks to `Sync` waves below all others, and those objects into their first user's wave. " +
-		"Needs are accounts with their bindings and roles, Secrets and what makes them, ConfigMaps, claims, classes, namespaces and CRDs.",
-	Reason: "PreSync comes before every tracked object, so on the first sync the hook would wait for ever.",
-	Remedy: "So that nothing is pruned before these hooks have run, add `PruneLast=true` to the Application:",
 	Run: func(p *pass.Pass) error {
 		neededEarly := common.NeededByAuthorsPreSync(p)
 		hooks := release.InHelmOrder(p.Editable(func(o *object) bool {
@@ -65,13 +69,10 @@ var needsRule = &pass.Rule{
 				earlier = nil
 			}
 		}
-		p.Results.PreHooks.Set(p, pass.PreHooks{InSync: first != nil, Immovable: immovable, Unreferenced: unreferenced})
+		preHooksOf.Set(p, preHooks{InSync: first != nil, Immovable: immovable, Unreferenced: unreferenced})
 		if first != nil {
-			p.Report(first, finding.Finding{
-				Severity: finding.Warning,
-				Message:  "It needs objects that Argo CD applies only after PreSync. So the pre hooks run as the first Sync waves, and these objects change before them, at an upgrade too.",
-				Settings: finding.Settings{SyncOptions: []string{argocd.PruneLast}},
-			}, slices.DeleteFunc(moved, func(o *object) bool { return o == first })...)
+			p.Note(first, "It needs objects that Argo CD applies only after PreSync. So the pre hooks run as the first Sync waves, and these objects change before them, at an upgrade too.",
+				slices.DeleteFunc(moved, func(o *object) bool { return o == first })...)
 		}
 		return nil
 	},

@@ -11,9 +11,6 @@ var nullMetadataRule = &pass.Rule{
 	ID:       finding.RuleNullMetadata,
 	Phase:    pass.Classify,
 	Requires: []string{finding.RuleHelmAnnotations},
-	Action:   "Writes `\"\"` for a label or an annotation that has no value.",
-	Reason:   "Helm installs it as empty. Argo CD cannot add its tracking mark beside it, and refuses the whole application.",
-	Remedy:   "Pass the value through `quote` in the template.",
 	Run: func(p *pass.Pass) error {
 		for _, field := range []string{"labels", "annotations"} {
 			for _, o := range p.Editable(func(o *object) bool { return !o.IsCRD() && len(o.NullKeys(field)) > 0 }) {

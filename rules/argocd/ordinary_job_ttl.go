@@ -14,9 +14,6 @@ var ordinaryJobTTLRule = &pass.Rule{
 	ID:       finding.RuleOrdinaryJobTTL,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleState},
-	Action:   "Removes the TTL of an ordinary Job that is not suspended, and adds `Replace=true,Force=true`, so that it runs when it changes and at each full sync.",
-	Reason:   "Once the TTL has removed the Job, Argo CD finds it missing and creates it again, without end. Helm creates it again at each upgrade.",
-	Remedy:   "To run it only when it changes, give it the override `run: on-change`.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return o.Tracked && o.HasTTL() && !yaml.True(o.Get("spec", "suspend")) }) {
 			if o.RemoveTTL(); o.HasAnnotation(release.AnnotationOverridden) {
@@ -26,7 +23,7 @@ var ordinaryJobTTLRule = &pass.Rule{
 			common.RemoveServerFields(o)
 			argocd.AddSyncOption(o, argocd.Replace)
 			argocd.AddSyncOption(o, argocd.Force)
-			p.Warn(o, "Its TTL is removed, or Argo CD would create it again without end. It now runs when it changes, and at each full sync.", finding.Extra)
+			p.Note(o, "Its TTL is removed, or Argo CD would create it again without end. It now runs when it changes, and at each full sync.")
 		}
 		return nil
 	},

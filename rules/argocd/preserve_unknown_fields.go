@@ -11,9 +11,6 @@ var preserveUnknownFieldsRule = &pass.Rule{
 	ID:       finding.RulePreserveUnknownFields,
 	Phase:    pass.Write,
 	Requires: []string{finding.RuleState},
-	Action:   "Leaves a CRD's `preserveUnknownFields: false` out of the diff, with an annotation that Argo CD reads from 3.6. For 3.0 to 3.5, it gives the Application's lines.",
-	Reason:   "The API server does not store the field, so under Argo CD 3 the CRD is never in sync.",
-	Remedy:   "Remove the field from the template.",
 	Run: func(p *pass.Pass) error {
 		version := p.Settings.ArgoCD
 		if !version.Has(argocd.IgnoreDifferencesAnnotation) {

@@ -11,16 +11,20 @@ import (
 	"github.com/rehook/rehook/rules/common"
 )
 
+// placement says where in a sync each object is applied.
+type placement struct {
+	Places      argocd.Places
+	Markers     argocd.Place     // of the first marker that the helpers write
+	Unskippable map[*object]bool // one-sided, but its claim would never bind without it
+}
+
+var placementOf = pass.Result[placement]{Of: finding.RuleWaves}
+
 // wavesRule gives every hook its phase and wave. It runs once, after all rules that add or move objects.
 var wavesRule = &pass.Rule{
 	ID:       finding.RuleWaves,
 	Phase:    pass.Schedule,
 	Requires: []string{finding.RuleNeeds, finding.RulePostHooks},
-	Action: "Sets each hook's phase and wave. Each Job or Pod gets a wave of its own, in Helm's order; supporting objects share the wave of the next Job; " +
-		"a claim shares the wave of its first user that is certain to run. " +
-		"A claim that no pod of a sync uses follows the post hooks; with `--exact` or `--wait=false`, so does an Ingress that nothing names. Hook waves fit around those that ordinary objects have.",
-	Reason:   "Helm runs hooks one at a time, by weight and then name. Argo CD runs a whole wave at once, each wave costs seconds, and a claim may bind only once a pod uses it.",
-	Remedy:   "To keep a wave of your own, also give the object argocd.argoproj.io/hook.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		w := newScheduler(p)
@@ -30,7 +34,7 @@ var wavesRule = &pass.Rule{
 		w.placeClaims()
 		markers := w.placeMarkers()
 		w.write()
-		p.Results.Schedule.Set(p, pass.Placement{Places: w.places, Markers: markers, Unskippable: w.unskippable})
+		placementOf.Set(p, placement{Places: w.places, Markers: markers, Unskippable: w.unskippable})
 		return nil
 	},
 }
@@ -38,8 +42,8 @@ var wavesRule = &pass.Rule{
 // scheduler places the objects of a sync.
 type scheduler struct {
 	*pass.Pass
-	pre         pass.PreHooks
-	post        pass.PostHooks
+	pre         preHooks
+	post        postHooks
 	places      argocd.Places
 	unskippable map[*object]bool
 	postInSync  bool             // post hooks run in Sync waves above all others
@@ -51,7 +55,7 @@ type scheduler struct {
 
 func newScheduler(p *pass.Pass) *scheduler {
 	w := &scheduler{
-		Pass: p, pre: p.Results.PreHooks.Get(p), post: p.Results.PostHooks.Get(p),
+		Pass: p, pre: preHooksOf.Get(p), post: postHooksOf.Get(p),
 		places: argocd.Places{}, unskippable: map[*object]bool{}, neededEarly: common.NeededByAuthorsPreSync(p),
 	}
 	for _, o := range p.Objects() {
@@ -103,7 +107,7 @@ func (w *scheduler) splitDoubleRunners() {
 			w.Copy(o, "-pre", o.Events&release.Pre)
 			o.Events &^= release.Pre
 			o.Hook.Events &^= release.Pre
-			w.Report(o, finding.Finding{Message: "It runs twice in one sync, so the run before the apply is a copy with the suffix -pre.", Remedy: "Nothing."})
+			w.Note(o, "It runs twice in one sync, so the run before the apply is a copy with the suffix -pre.")
 		}
 	}
 }
@@ -116,7 +120,8 @@ func (w *scheduler) write() {
 			continue
 		}
 		if own, has := argocd.ExplicitWave(o); has && own != pl.Wave && isFree(o) {
-			w.Note(o, fmt.Sprintf("Its sync-wave %d gives way to Helm's order.", own))
+			w.Note(o, fmt.Sprintf("Its sync-wave %d gives way to Helm's order.", own)).
+				Advise("To keep a wave of your own, also give the object `argocd.argoproj.io/hook`.")
 		}
 		if o.IsHook() {
 			argocd.SetPhases(o, pl.Phases|o.Events&release.Delete)

@@ -48,10 +48,8 @@ func (w *scheduler) placeLastWave() argocd.Place {
 		if o.IsIngress() {
 			why = "It is not healthy until it has an address, which Helm does not wait for."
 		}
-		w.Report(o, finding.Finding{
-			Message: why + " It is applied after the post hooks have succeeded, in a last wave that Argo CD does not wait for.",
-			Remedy:  "If a workload or a hook needs it, give it a `leave-alone` override, or set `--wait`.",
-		})
+		w.Note(o, why+" It is applied after the post hooks have succeeded, in a last wave that Argo CD does not wait for.").
+			Advise("If a workload or a hook needs it, give it a `leave-alone` override, or use %s.", finding.Wait)
 	}
 	return markers
 }

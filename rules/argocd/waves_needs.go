@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -74,11 +73,6 @@ func (w *scheduler) placeClaims() {
 			w.placeClaim(claim, w.places[user].First())
 		} else if user == nil && claim.IsPromoted() {
 			w.placeClaim(claim, argocd.Slot{Phase: release.Apply, Wave: w.high})
-			w.Report(claim, finding.Finding{
-				Severity: finding.Warning, Effects: []string{finding.Stuck},
-				Message: "No pod of this sync is certain to use it. If its class binds only for a pod, it stays pending and Argo CD waits.",
-				Remedy:  "Give it a storage class that binds at once, or `drop` it.",
-			})
 		}
 	}
 }

@@ -3,7 +3,6 @@ package common
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 )
@@ -161,8 +160,6 @@ func CanCopy(o *object, event release.Events) bool {
 // ReportCopies says what the event got beyond what the chart declared for it.
 func (c *EventCopier) ReportCopies() {
 	if i := slices.IndexFunc(c.Own, func(o *object) bool { return o.IsRunnable() }); i >= 0 && len(c.copied) > 0 {
-		c.Report(c.Own[i], finding.Finding{
-			Message: "At " + c.Event.String() + " it gets copies, with the suffix " + c.suffix() + ", of the objects and rights that it needs.",
-		}, c.copied...)
+		c.Note(c.Own[i], "At "+c.Event.String()+" it gets copies, with the suffix "+c.suffix()+", of the objects and rights that it needs.", c.copied...)
 	}
 }

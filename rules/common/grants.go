@@ -1,7 +1,6 @@
 package common
 
 import (
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
@@ -19,17 +18,13 @@ func IsForDeletion(grant hints.Grant) bool {
 	return grant.Cause.HasAnnotation(release.AnnotationForEvent)
 }
 
-// RefuseGrant reports rights that are too broad.
+// RefuseGrant stops the run on rights that are too broad.
 func RefuseGrant(p *pass.Pass, grant hints.Grant) {
-	f := finding.Finding{Severity: finding.Error, Message: "These rights would become permanent, and they " + grant.Risk + "."}
-	if !IsForDeletion(grant) {
-		f.Effects = []string{finding.Left}
-	}
-	p.Report(grant.Object, f, CauseOf(grant)...)
+	p.Refuse(grant.Object, "These rights would become permanent, and they "+grant.Risk+".", causeOf(grant)...)
 }
 
-// CauseOf returns the object that Helm would remove, unless the finding is about it already.
-func CauseOf(grant hints.Grant) []*object {
+// causeOf returns the object that Helm would remove, unless the finding is about it already.
+func causeOf(grant hints.Grant) []*object {
 	if grant.Cause == grant.Object {
 		return nil
 	}

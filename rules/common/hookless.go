@@ -5,8 +5,6 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
-type object = release.Object
-
 // IsSyncHook reports whether Helm creates o as a hook of an install or upgrade, promoted since or not.
 func IsSyncHook(o *object) bool { return o.Events.Has(release.Sync) }
 

@@ -20,10 +20,7 @@ func (m Immovable) CanComeFirst(p *pass.Pass, need release.Need) bool {
 		return true
 	}
 	m[o] = true
-	p.Report(o, finding.Finding{
-		Severity: finding.Warning, Effects: []string{finding.Stuck},
-		Message: "A pre hook needs it, but its controller comes with this release, after the hook. The first sync will hang.",
-		Remedy:  "Install the controller as an application of its own, or start with `--lifecycle install`.",
-	}, need.User)
+	p.Note(o, "A pre hook needs it, but it was not moved ahead: its controller comes with this release, after the hook.", need.User).
+		Advise("Install the controller as an application of its own, or start with %s.", finding.InstallLifecycle)
 	return false
 }

@@ -3,7 +3,6 @@ package common
 import (
 	"sync"
 
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
@@ -47,6 +46,6 @@ func DropTTL(p *pass.Pass, job *object) {
 	if job.HasTTL() || job.IsWorkflow() && yaml.IsMap(job.Get("spec", "ttlStrategy")) {
 		job.RemoveTTL()
 		yaml.Delete(yaml.Get(job.Edit(), "spec"), "ttlStrategy")
-		p.Report(job, finding.Finding{Message: "TTL removed: once the Job has vanished, the next apply would run it again.", Remedy: "Nothing."})
+		p.Note(job, "TTL removed: once the Job has vanished, the next apply would run it again.")
 	}
 }

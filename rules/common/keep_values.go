@@ -20,10 +20,6 @@ var keepValuesRule = &pass.Rule{
 	ID:    finding.RuleKeepValues,
 	Phase: pass.Write,
 	After: []string{finding.RuleState, finding.RuleOnChange},
-	Action: "Given a chart, has Argo CD 3.6 ignore the fields that change at each render, and has Flux create a kept Secret only once. " +
-		"`rehook/inputs` shows real changes to those fields.",
-	Reason: "Helm renders once for each release. An engine renders again at each commit and whenever its cache expires.",
-	Remedy: "Nothing.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(changes) {
 			inputs := inputsOf(o, func(release.ChangingField) bool { return true })
@@ -89,3 +85,5 @@ func holdsOnlyKeptValues(o *object) bool {
 	})
 	return o.IsConfig() && keys > 0 && len(kept) == keys
 }
+
+func changes(o *object) bool { return len(o.Changing()) > 0 && !o.NeverApplied }

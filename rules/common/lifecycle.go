@@ -6,15 +6,15 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
+// LeftOutHooks is set if the rule lifecycle has dropped some.
+var LeftOutHooks = pass.Result[bool]{Of: finding.RuleLifecycle}
+
 // lifecycleRule keeps the hooks of the side that the user chose.
 var lifecycleRule = &pass.Rule{
 	ID:       finding.RuleLifecycle,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleState},
 	After:    []string{finding.RuleOnChange},
-	Action:   "With `--lifecycle install` or `upgrade`, drops the hooks that belong only to the other side. Tracked objects stay, so switching prunes nothing.",
-	Reason:   "An engine cannot tell an install from an upgrade, but the user can.",
-	Remedy:   "Switch to `--lifecycle upgrade` after the first sync.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		side := p.Settings.Lifecycle
@@ -30,12 +30,11 @@ var lifecycleRule = &pass.Rule{
 			case otherSideOnly(o) && needed[o]:
 			case otherSideOnly(o):
 				p.RemoveEvents(o, release.Sync)
-				p.Results.LeftOutHooks.Set(p, true)
-				f := finding.Finding{Message: "Left out: Helm would not create it at this point of the lifecycle."}
-				if side == release.Upgrade {
-					f.Remedy = "A new cluster needs `--lifecycle install` first."
+				LeftOutHooks.Set(p, true)
+				note := p.Note(o, "Left out: Helm would not create it at this point of the lifecycle.")
+				if note.Advise("Switch to %s after the first sync.", finding.UpgradeLifecycle); side == release.Upgrade {
+					note.Advise("A new cluster needs %s first.", finding.InstallLifecycle)
 				}
-				p.Report(o, f)
 			case !o.KeepsPhase && o.IsRunnable():
 				o.Events &^= release.BothSides &^ side
 			}

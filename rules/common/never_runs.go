@@ -14,9 +14,6 @@ var neverRunsRule = &pass.Rule{
 	Phase:    pass.Classify,
 	Requires: []string{finding.RuleOverride},
 	After:    []string{finding.RuleArgoHook, finding.RuleArgoPhases},
-	Action:   "Drops test and rollback hooks, and templates whose event Helm does not know.",
-	Reason:   "A GitOps engine has no test or rollback step, and Helm itself skips a template with an unknown event.",
-	Remedy:   "Run tests by hand with `rehook --event test`, or give the object an `events` override.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return o.IsHook() && !o.KeepsPhase }) {
@@ -25,19 +22,14 @@ var neverRunsRule = &pass.Rule{
 				o.Tracked = true
 			case o.Events == 0:
 				p.Remove(o)
-				p.Report(o, finding.Finding{
-					Severity: finding.Warning,
-					Message:  fmt.Sprintf("Dropped: Helm does not know the events %q and would skip it too.", o.Hook.Unknown),
-					Remedy:   "If it should run, give it an `events` override.",
-				})
+				p.Warn(o, fmt.Sprintf("Dropped: Helm does not know the events %q and would skip it too.", o.Hook.Unknown))
 			case o.Events.Only(release.Test|release.Rollback) && o.Events.Has(release.Rollback):
-				p.Report(o, finding.Finding{
-					Message: "Dropped: it never runs, since the engine rolls back by applying an earlier revision, as if it were an upgrade.",
-					Remedy:  "To run it by hand around a rollback, print it with `rehook --event pre-rollback` or `post-rollback`.",
-				})
+				p.Note(o, "Dropped: it never runs, since the engine rolls back by applying an earlier revision, as if it were an upgrade.").
+					Advise("To run it by hand around a rollback, print it with `rehook --event pre-rollback` or `post-rollback`.")
 				p.Remove(o)
 			case o.Events.Only(release.Test):
-				p.Note(o, "Dropped: test and rollback hooks must not run at install or upgrade.")
+				p.Note(o, "Dropped: test and rollback hooks must not run at install or upgrade.").
+					Advise("Run tests by hand with `rehook --event test`.")
 				p.Remove(o)
 			default:
 				o.Events &^= release.Test | release.Rollback

@@ -13,10 +13,6 @@ var onChangeRule = &pass.Rule{
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleState},
 	After:    []string{finding.RuleSidecars, finding.RuleWorkflowSidecars},
-	Action: "Makes a Job with the override `run: on-change` a tracked object whose name ends in a digest of itself and of the Secrets and ConfigMaps that it uses. " +
-		"It keeps its place among the hooks, and the hooks that it needs become tracked too.",
-	Reason:   "A new name is a new Job, which runs once. A Job that keeps its name either runs at every sync or fails as immutable.",
-	Remedy:   "Turn on pruning, which removes the Job of the version before.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		walker := p.Walker(release.Sync)
@@ -33,7 +29,8 @@ var onChangeRule = &pass.Rule{
 				return true
 			})
 			job.RemoveTTL()
-			p.Note(job, "Runs only when it, or a Secret or ConfigMap that it uses, has changed. Its name ends in their digest.", finding.Skipped)
+			p.Note(job, "Runs only when it, or a Secret or ConfigMap that it uses, has changed. Its name ends in their digest.").
+				Advise("Turn on pruning, which removes the Job of the version before.")
 		}
 		RemoveNoise(p, jobs)
 		nameByDigest(p, jobs)
@@ -47,7 +44,6 @@ func nameByDigest(p *pass.Pass, jobs []*object) {
 	for _, job := range jobs {
 		pending[job.Key] = job
 	}
-	WarnOfLostWaits(p, jobs, "Have it wait by label, or remove the `run` override.")
 	digestOf := p.JobDigests()
 	var rename func(job *object)
 	rename = func(job *object) {

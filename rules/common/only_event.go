@@ -16,10 +16,6 @@ var onlyEventRule = &pass.Rule{
 	ID:       finding.RuleOnlyEvent,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleRemovalHook},
-	Action: "With `--event`, keeps that event's objects and uniquely named copies of the accounts, rights, Secrets and ConfigMaps that they need. " +
-		"What Helm would keep gets the label `rehook/keep`.",
-	Reason:   "No engine runs tests or rollback hooks, and not every engine runs delete hooks.",
-	Remedy:   "Apply the output with `kubectl apply -f`, wait for the Jobs, then remove it with `kubectl delete -l '!rehook/keep' -f`.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		event := p.Settings.Event
@@ -40,11 +36,8 @@ var onlyEventRule = &pass.Rule{
 			argocd.RemoveHook(o)
 			engine.WriteHelmHook(o)
 			if o.IsSecret() && o.CopyOf != nil {
-				p.Report(o, finding.Finding{
-					Severity: finding.Warning,
-					Message:  "The copy holds this render's values. If the chart generates them, they are not the live ones.",
-					Remedy:   "To use the live Secret instead, `drop` it with an override.",
-				})
+				p.Warn(o, "The copy holds this render's values. If the chart generates them, they are not the live ones.").
+					Advise("To use the live Secret instead, `drop` it with an override.")
 			}
 		}
 		p.Output = append([]*object{}, copier.Own...)
@@ -53,10 +46,8 @@ var onlyEventRule = &pass.Rule{
 				p.Output = append(p.Output, o)
 				continue
 			}
-			p.Report(o, finding.Finding{
-				Message: "Left out: it has the name of a live object, which applying and deleting the output must not touch.",
-				Remedy:  "If the live object is gone by then, remove the `leave-alone` override to get a copy.",
-			})
+			p.Note(o, "Left out: it has the name of a live object, which applying and deleting the output must not touch.").
+				Advise("If the live object is gone by then, remove the `leave-alone` override to get a copy.")
 		}
 		labelKept(p)
 		slices.SortStableFunc(p.Output, inApplyOrder)
@@ -72,11 +63,8 @@ func labelKept(p *pass.Pass) {
 		o.SetLabel(release.KeepLabel, "true")
 	}
 	if len(kept) > 0 {
-		p.Report(kept[0], finding.Finding{
-			Severity: finding.Warning,
-			Message:  "Helm keeps it after " + p.Settings.Event.String() + ". A plain `kubectl delete -f` of the output would delete it.",
-			Remedy:   "Clean up with `kubectl delete -l '!" + release.KeepLabel + "' -f FILE`.",
-		}, kept[1:]...)
+		p.Warn(kept[0], "Helm keeps it after "+p.Settings.Event.String()+". A plain `kubectl delete -f` of the output would delete it.", kept[1:]...).
+			Advise("Clean up with `kubectl delete -l '!" + release.KeepLabel + "' -f FILE`.")
 	}
 }
 
@@ -98,18 +86,12 @@ func reportEvent(p *pass.Pass) {
 	jobs := slices.DeleteFunc(slices.Clone(p.Output), func(o *object) bool { return !o.IsRunnable() })
 	switch {
 	case len(p.Output) == 0 && len(p.Select(func(o *object) bool { return o.Helm().Declared })) == 0:
-		p.Report(nil, finding.Finding{
-			Severity: finding.Warning,
-			Message:  "The input has no Helm hook at all. If it is rehook's filtered output, the " + p.Settings.Event.String() + " hooks were taken out of it.",
-			Remedy:   "Give the original render, as `helm template` prints it.",
-		})
+		p.Warn(nil, "The input has no Helm hook at all. If it is rehook's filtered output, the "+p.Settings.Event.String()+" hooks were taken out of it.").
+			Advise("Give the original render, as `helm template` prints it.")
 	case len(p.Output) == 0:
-		p.Report(nil, finding.Finding{Message: "The release has nothing to run at " + p.Settings.Event.String() + ".", Remedy: "Nothing."})
+		p.Note(nil, "The release has nothing to run at "+p.Settings.Event.String()+".")
 	case len(jobs) > 1:
-		p.Report(jobs[0], finding.Finding{
-			Severity: finding.Warning, Effects: []string{finding.Order},
-			Message: "Helm runs these one after the other. Applied together, they run at once.",
-			Remedy:  "If the order matters, apply them one by one, as printed.",
-		}, jobs[1:]...)
+		p.Warn(jobs[0], "Helm runs these one after the other. Applied together, they run at once.", jobs[1:]...).
+			Advise("If the order matters, apply them one by one, as printed.")
 	}
 }

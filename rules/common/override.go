@@ -15,9 +15,6 @@ var overrideRule = &pass.Rule{
 	ID:         finding.RuleOverride,
 	Phase:      pass.Classify,
 	Standalone: true,
-	Action:     "Applies the config's overrides and the `rehook/` annotations. Warns of an override that matches nothing.",
-	Reason:     "Users must be able to steer without forking a chart, and a renamed object must not silently escape its override.",
-	Remedy:     "Correct the override's `match`, or remove it.",
 	Required:   true,
 	Run: func(p *pass.Pass) error {
 		overrides := p.Settings.Overrides
@@ -52,7 +49,7 @@ var overrideRule = &pass.Rule{
 				changes := isOutput || !o.Removed() && !o.Overrides.LeaveAlone && changeHook(o, overrides[i].Hook)
 				changedHook[i] = changedHook[i] || changes || o.Removed()
 				if reason := overrides[i].Reason; reason != "" && (changes || !onlyChangesHooks(overrides[i])) {
-					p.Report(o, finding.Finding{Message: fmt.Sprintf("Override %d applies. Its reason: %s", i+1, reason), Remedy: "Nothing."})
+					p.Note(o, fmt.Sprintf("Override %d applies. Its reason: %s", i+1, reason))
 				}
 			}
 		}
@@ -103,7 +100,7 @@ func changeRole(p *pass.Pass, o *object) {
 	switch s := o.Overrides; {
 	case s.Drop:
 		p.Remove(o)
-		p.Report(o, finding.Finding{Message: "Dropped, as an override asks.", Remedy: "Nothing.", Effects: []string{finding.Skipped}})
+		p.Note(o, "Dropped, as an override asks.")
 		return
 	case s.Ordinary:
 		o.RemoveHelmHook()

@@ -8,14 +8,14 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
+// removedAtDeletion holds what Helm removes through a delete hook of the same name.
+var removedAtDeletion = pass.Result[map[*object]bool]{Of: finding.RuleRemovalHook}
+
 // removalHookRule recognises delete hooks that only exist to remove their namesake.
 var removalHookRule = &pass.Rule{
 	ID:       finding.RuleRemovalHook,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleStableName},
-	Action:   "Drops the delete event of an object that no Job of that event uses and that has a live object's name.",
-	Reason:   "Charts use this to make Helm remove a hook that it would leave. Deleting the application does that already, and a second object of that name would block it.",
-	Remedy:   "Nothing.",
 	Run: func(p *pass.Pass) error {
 		removed := map[*object]bool{}
 		for event := range release.Delete.Each() {
@@ -34,17 +34,14 @@ var removalHookRule = &pass.Rule{
 				removed[live] = removed[live] || removes
 				switch {
 				case removes && live.Keep:
-					p.Report(o, finding.Finding{
-						Severity: finding.Warning, Effects: []string{finding.Left},
-						Message: "Helm removes the live object of this name at deletion. It is marked to be kept, so it stays.",
-						Remedy:  "Delete it by hand.",
-					})
+					p.Warn(o, "Helm removes the live object of this name at deletion. It is marked to be kept, so it stays.").
+						Advise("Delete it by hand.")
 				case o != live || o.HoldsData():
 					p.Note(o, "Not created again at deletion: no Job uses it then, and the live object of that name is dealt with as Helm would.")
 				}
 			}
 		}
-		p.Results.RemovedAtDeletion.Set(p, removed)
+		removedAtDeletion.Set(p, removed)
 		return nil
 	},
 }

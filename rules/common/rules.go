@@ -1,13 +1,16 @@
-// Package common holds the rules that several engines share.
+// Package common holds the rules that several engines share, and the edits that their own rules share.
 package common
 
 import (
 	"github.com/rehook/rehook/internal/pass"
+	"github.com/rehook/rehook/internal/release"
 )
 
+type object = release.Object
+
 // Rules lists them. Each engine chooses their order.
-var Rules = append([]*pass.Rule{
+var Rules = []*pass.Rule{
 	overrideRule, noHooksRule, neverRunsRule, serverFieldsRule, stableNameRule, sharedIdentityRule, removalHookRule,
-	stateRule, cloudIdentityRule, sidecarsRule, onChangeRule, lifecycleRule, ttlRule,
-	onlyEventRule, lastingRightsRule, filledDataRule,
-}, judged...)
+	stateRule, sidecarsRule, onChangeRule, lifecycleRule, ttlRule, onlyEventRule, lastingRightsRule, filledDataRule,
+	generatedSecretRule, keepValuesRule, workflowSidecarsRule, workflowDeadlineRule, workflowTTLRule,
+}

@@ -15,10 +15,6 @@ var serverFieldsRule = &pass.Rule{
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
 	After:      []string{finding.RuleArgoHook, finding.RuleArgoPhases},
-	Action: "Removes `uid`, `resourceVersion`, `generation`, `creationTimestamp`, `managedFields`, `selfLink`, `status` " +
-		"and a Job's generated selector and labels from hooks.",
-	Reason: "A hook is created anew each time. The API server refuses these fields then, or they tie it to an object that is gone.",
-	Remedy: "Remove them from the template.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(hints.IsHookOfAnyEngine) {
 			if removed := RemoveServerFields(o); len(removed) > 0 {

@@ -13,10 +13,6 @@ var sharedIdentityRule = &pass.Rule{
 	ID:       finding.RuleSharedIdentity,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleStableName},
-	Action: "Renames a hook that has another object's kind, namespace and name to `NAME-hook`; the hooks of its events follow. " +
-		"A namespace, CRD or volume cannot be renamed, so it is kept once. Of two ordinary objects, the later is kept.",
-	Reason: "Helm creates the two one after the other. An engine sees one object, and cleaning up the hook deletes the other.",
-	Remedy: "Nothing, unless a script asks for the hook by its old name.",
 	Run: func(p *pass.Pass) error {
 		var hooks []*object
 		replaced := map[*object]*object{}
@@ -58,9 +54,6 @@ func mergeTwin(p *pass.Pass, twin, keeper *object) {
 		keeper.Events |= twin.Events
 	}
 	p.Remove(twin)
-	p.Report(twin, finding.Finding{
-		Severity: finding.Warning,
-		Message:  "The chart has this object twice. The one at " + keeper.Place.String() + " is kept, and this one dropped.",
-		Remedy:   "If this is the one you want, `drop` the other with an annotation or an override by event.",
-	}, keeper)
+	p.Warn(twin, "The chart has this object twice. The one at "+keeper.Place.String()+" is kept, and this one dropped.", keeper).
+		Advise("If this is the one you want, `drop` the other with an annotation or an override by event.")
 }

@@ -11,10 +11,6 @@ var stateRule = &pass.Rule{
 	ID:       finding.RuleState,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleSharedIdentity, finding.RuleRemovalHook},
-	Action: "Makes a hook that Helm leaves in place an ordinary, tracked object when it is install-only, is never deleted, is used by an ordinary object, " +
-		"or is a volume, namespace, CRD, workload, custom resource or post-hook webhook.",
-	Reason: "Helm creates such an object once, or at most at each upgrade. An engine would delete it and create it again at every sync.",
-	Remedy: "Nothing. docs/guide.md tells how a running application takes it over.",
 	Run: func(p *pass.Pass) error {
 		neededEarly := NeededByAuthorsPreSync(p)
 		walker := p.Walker(0)
@@ -22,24 +18,18 @@ var stateRule = &pass.Rule{
 		promoteNeeds := func(user *object) {
 			walker.From(user, func(need release.Need) bool { return need.Object.Tracked || promote(need.Object) })
 		}
-		var unpromotable []*object
-		refused := map[*object]bool{}
 		promote = func(o *object) bool {
-			if !o.RunsAt(release.Sync) || o.IsRunnable() || o.Name == "" || !o.IsLeftInPlace() || !p.MayEdit(o) || refused[o] {
-				return false
-			}
-			if neededEarly[o] || o.KeepsPhase && !OverrulesAuthor(o) {
-				refused[o] = true
-				unpromotable = append(unpromotable, o)
+			if !o.RunsAt(release.Sync) || o.IsRunnable() || o.Name == "" || !o.IsLeftInPlace() || !p.MayEdit(o) ||
+				neededEarly[o] || o.KeepsPhase && !OverrulesAuthor(o) {
 				return false
 			}
 			Promote(o)
-			f := finding.Finding{Message: "Now an ordinary, tracked object, since Helm leaves it in place."}
 			if o.IsCustom() && !o.IsWorkload() && o.Events.Has(release.Upgrade) && !o.IsNeverDeleted() {
-				f.Message = "Now an ordinary, tracked object, which is updated in place. Helm would delete it at each upgrade, with whatever it holds."
-				f.Remedy = "If it must be created anew each time, give it the override `disable: [state]`."
+				p.Note(o, "Now an ordinary, tracked object, which is updated in place. Helm would delete it at each upgrade, with whatever it holds.").
+					Advise("If it must be created anew each time, give it the override `disable: [state]`.")
+			} else {
+				p.Note(o, "Now an ordinary, tracked object, since Helm leaves it in place.")
 			}
-			p.Report(o, f)
 			return true
 		}
 		for _, o := range p.Objects() {
@@ -54,7 +44,6 @@ var stateRule = &pass.Rule{
 				o.Events &^= release.Delete
 			}
 		}
-		p.Results.Unpromotable.Set(p, unpromotable)
 		return nil
 	},
 }
@@ -68,7 +57,7 @@ func isState(o *object) bool {
 // helmLeavesData reports whether o holds data and would still be there after Helm's uninstall.
 func helmLeavesData(p *pass.Pass, o *object) bool {
 	switch {
-	case o.NeverApplied || p.Results.RemovedAtDeletion.Get(p)[o] || !o.Hook.Declared && o.Events == 0 || !o.IsLeftInPlace():
+	case o.NeverApplied || removedAtDeletion.Get(p)[o] || !o.Hook.Declared && o.Events == 0 || !o.IsLeftInPlace():
 		return false
 	case o.Events.Only(release.Delete):
 		return o.HoldsData()

@@ -18,9 +18,6 @@ var ttlRule = &pass.Rule{
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
 	After:      []string{finding.RuleOrdinaryJobTTL, finding.RuleDeleteNeeds, finding.RuleOnChange, finding.RulePostDeleteRBAC},
-	Action:     "Raises a hook Job's `ttlSecondsAfterFinished` to `--min-ttl`, and removes a delete hook's.",
-	Reason:     "If the Job vanishes before Argo CD sees it finish, the sync waits for ever. A delete hook is created again, without end.",
-	Remedy:     "Nothing. `--min-ttl` sets the floor.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return o.IsJob() && hints.IsHookOfAnyEngine(o) }) {
 			ttl, set := yaml.Number(o.Get("spec", release.TTLField))

@@ -3,7 +3,6 @@ package common
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 )
@@ -56,11 +55,11 @@ func RenameTwin(p *pass.Pass, twin Twin, hadTwin map[*object]bool) {
 			p.Follow(user, map[release.Key]string{old: name})
 		}
 	}
-	f := finding.Finding{Message: "Renamed with the suffix " + TwinSuffix + ", since another object has its name."}
+	message := "Renamed with the suffix " + TwinSuffix + ", since another object has its name."
 	var copied []*object
 	if old.IsAccount() && twin.Bound != 0 {
 		if copied = copyBindings(p, old, hook, twin.Bound, hadTwin); len(copied) > 0 {
-			f.Message += " It gets copies of the bindings to that name."
+			message += " It gets copies of the bindings to that name."
 		}
 	}
 	switch {
@@ -68,11 +67,10 @@ func RenameTwin(p *pass.Pass, twin Twin, hadTwin map[*object]bool) {
 		// It only stands in until the ordinary object is there.
 		hook.Policies |= release.Succeeded
 	case !followed && !hook.IsRunnable() && !hook.IsRBAC():
-		f.Severity = finding.Warning
-		f.Message += " Under Helm it replaces that object; here the two exist side by side."
-		f.Remedy = "`drop` the one that you do not want."
+		p.Warn(hook, message+" Under Helm it replaces that object; here the two exist side by side.").Advise("`drop` the one that you do not want.")
+		return
 	}
-	p.Report(hook, f, copied...)
+	p.Note(hook, message, copied...)
 }
 
 // copyBindings gives a renamed account the rights that Helm's hook had through its old name.

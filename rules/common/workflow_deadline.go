@@ -19,17 +19,11 @@ var workflowDeadlineRule = &pass.Rule{
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
 	After:      []string{finding.RuleArgoHook},
-	Action: "Gives a Workflow that is a hook a deadline of one hour, unless it or its template has one. " +
-		"Where the template is not in the release, it only says so.",
-	Reason: "Argo CD waits for a hook without limit, and a Workflow with a pending node never ends by itself.",
-	Remedy: "If it may need longer, set `activeDeadlineSeconds` on the Workflow.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return hints.LacksDeadline(p.Release, o) }) {
 			if hints.HasUnknownTemplate(p.Release, o) {
-				p.Report(o, finding.Finding{
-					Message: "It has no deadline of its own, and its template is not in the release.",
-					Remedy:  "Make sure that the template sets `activeDeadlineSeconds`.",
-				})
+				p.Note(o, "It has no deadline of its own, and its template is not in the release.").
+					Advise("Make sure that the template sets `activeDeadlineSeconds`.")
 				continue
 			}
 			yaml.Set(yaml.Get(o.Edit(), "spec"), release.DeadlineField, yaml.Int(workflowDeadlineSeconds))

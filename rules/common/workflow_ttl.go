@@ -18,9 +18,6 @@ var workflowTTLRule = &pass.Rule{
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
 	After:      []string{finding.RuleDeleteNeeds},
-	Action:     "Raises the `ttlStrategy` of a Workflow that is a hook to `--min-ttl`, and removes a delete hook's.",
-	Reason:     "If the Workflow vanishes before Argo CD sees it finish, the sync waits for ever. A delete hook is created again, without end.",
-	Remedy:     "Nothing. `--min-ttl` sets the floor.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(hints.IsHookWorkflow) {
 			isDeleteHook := o.Events.Has(release.Delete) || argocd.HookOf(o).Phases.Has(release.Delete)

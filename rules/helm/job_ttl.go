@@ -16,14 +16,12 @@ var jobTTLRule = &pass.Rule{
 	Phase:      pass.Restructure,
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
-	Action:     "Raises an ordinary Job's `ttlSecondsAfterFinished` to `--min-ttl`.",
-	Reason:     "A HelmRelease and Fleet wait for the release's objects. If a Job has vanished by then, the wait can time out.",
-	Remedy:     "Keep `--min-ttl` above Helm's timeout. An upgrade that changes the Job fails until the TTL has removed it.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return o.IsJob() && !hints.IsHookOfAnyEngine(o) }) {
 			if ttl, set := p.TTL(o); set && ttl < p.Settings.MinTTL {
 				yaml.Set(yaml.Get(o.Edit(), "spec"), release.TTLField, yaml.Int(p.Settings.MinTTL))
-				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that the Job outlives Helm's wait.", p.Settings.MinTTL))
+				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that the Job outlives Helm's wait.", p.Settings.MinTTL)).
+					Remedy = finding.EntryOf(finding.RuleHelmJobTTL).Remedy
 			}
 		}
 		return nil

@@ -16,9 +16,6 @@ var postDeleteRBACRule = &pass.Rule{
 	ID:       finding.RulePostDeleteRBAC,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleOverride},
-	Action:   "Gives a post-delete Job its own uniquely named account, bindings and roles, as Helm hooks. An account with a cloud identity is left as it is.",
-	Reason:   "Under Argo CD the shared ones are gone by then, or block deletion. Under Helm the copies do no harm.",
-	Remedy:   "Nothing, unless a script asks for one of them by its old name.",
 	Run: func(p *pass.Pass) error {
 		jobs := slices.DeleteFunc(p.RunnablesAt(release.PostDelete), func(job *object) bool {
 			key, _ := job.Account()
@@ -26,11 +23,8 @@ var postDeleteRBACRule = &pass.Rule{
 			if account == nil || account.Events == release.PostDelete || hints.CloudIdentity(account, job) == "" {
 				return false
 			}
-			p.Report(job, finding.Finding{
-				Severity: finding.Warning, Effects: []string{finding.Stuck},
-				Message: "Its account has a cloud identity, which a renamed copy would lose. Under Argo CD the account is gone when the Job runs.",
-				Remedy:  "For Argo CD, use `--engine argocd`.",
-			}, account)
+			p.Warn(job, "It gets no copy of its account, which would lose its cloud identity. Under Argo CD the account is gone when the Job runs.", account).
+				Advise("For Argo CD, use %s.", finding.ArgoCDEngine)
 			return true
 		})
 		copier := common.EventCopier{

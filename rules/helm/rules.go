@@ -7,6 +7,6 @@ import (
 )
 
 // Rules lists them. Each engine chooses their order.
-var Rules = []*pass.Rule{beforeHookCreationRule, postDeleteRBACRule, twinsRule, jobTTLRule, webhookRule, patchesRule}
+var Rules = []*pass.Rule{beforeHookCreationRule, postDeleteRBACRule, twinsRule, jobTTLRule}
 
 type object = release.Object

@@ -16,9 +16,6 @@ var twinsRule = &pass.Rule{
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleOverride},
 	After:    []string{finding.RulePostDeleteRBAC},
-	Action:   "Renames a hook that has another object's kind, namespace and name to `NAME-hook`, and warns where that would change what Helm does.",
-	Reason:   "Kustomize refuses two objects of one identity, and a HelmRelease sends every chart through it.",
-	Remedy:   "`drop` one of the two. If one is a hook, a HelmRelease can instead set `postRenderStrategy: nohooks`.",
 	Run: func(p *pass.Pass) error {
 		objects := p.Objects()
 		// Accounts go last: by then it is known which of their bindings had a hook twin.
@@ -35,10 +32,7 @@ var twinsRule = &pass.Rule{
 				hadTwin[keeper] = true
 				rename(p, o, keeper, hadTwin, runnables)
 			default:
-				p.Report(o, finding.Finding{
-					Severity: finding.Warning,
-					Message:  "The object at " + keeper.Place.String() + " has the same identity, which kustomize refuses. A new name would change what Helm does.",
-				})
+				p.Warn(o, "The object at "+keeper.Place.String()+" has the same identity, which kustomize refuses. A new name would change what Helm does.")
 			}
 		}
 		return nil

@@ -13,10 +13,6 @@ var fluxDataRule = &pass.Rule{
 	ID:       finding.RuleFluxData,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleTwoPhases, finding.RuleKeepVolumes},
-	Action: "Adds `prune: disabled` to what is kept: CRDs, objects with Helm's keep policy, and hooks that hold data and that Helm leaves behind. " +
-		"Adds `ssa: IfNotPresent` to install-only Secrets and other install-only data. Other hooks that hold no data get `force: enabled`.",
-	Reason: "Flux knows nothing of Helm's policies. It would write each render's random password over the real one, and fail on an immutable field of a hook that Helm replaces.",
-	Remedy: "To change such an object, edit it in the cluster, or delete it so that Flux creates it again.",
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(common.IsKept) {
 			flux.Keep(o)
@@ -25,7 +21,8 @@ var fluxDataRule = &pass.Rule{
 			switch {
 			case common.IsInstallData(o):
 				flux.CreateOnce(o)
-				p.Note(o, "Created once, as under Helm: later changes to it are not applied.")
+				p.Note(o, "Created once, as under Helm: later changes to it are not applied.").
+					Advise("To change it, edit it in the cluster, or delete it so that Flux creates it again.")
 			case flux.IsCreatedOnce(o), o.IsNeverDeleted() && !o.IsDisposable():
 			case !o.HoldsData() || o.IsConfig() && !common.OnlyAt(o, release.Install):
 				flux.Force(o)

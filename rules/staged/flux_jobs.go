@@ -9,20 +9,18 @@ import (
 	"github.com/rehook/rehook/rules/common"
 )
 
+// withRelease is a pre hook that is to be applied with the ordinary objects, or nil.
+var withRelease = pass.Result[*object]{Of: finding.RuleFluxJobs}
+
 // fluxJobsRule makes Flux run a Job when Helm would.
 var fluxJobsRule = &pass.Rule{
 	ID:       finding.RuleFluxJobs,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleTwoPhases},
 	After:    []string{finding.RuleSidecars, finding.RuleWorkflowSidecars},
-	Action: "Gives a hook Job `force: enabled` and a digest of the release in its pod template, so that it keeps its name and runs again when the release changes. " +
-		"A Pod or Workflow gets the digest in its name. An install-only one gets `ssa: IfNotPresent`. An ordinary Job gets `force: enabled`. TTLs are removed. " +
-		"A last pre-upgrade Job that calls the release's workloads joins their stage, unless it makes a backup or `--lifecycle` is given.",
-	Reason:   "Flux creates a vanished Job again at each reconcile, never repeats an unchanged one, and fails on a changed one as immutable.",
-	Remedy:   "To run a Job again, delete it.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
-		p.Results.WithRelease.Set(p, findBlockingJob(p))
+		withRelease.Set(p, findBlockingJob(p))
 		jobs, digestOf := p.Editable(common.IsUnversioned), common.ReleaseDigests(p)
 		digests := map[*object]string{}
 		for _, job := range jobs {
@@ -36,7 +34,8 @@ var fluxJobsRule = &pass.Rule{
 			switch digest := digests[job]; {
 			case common.OnlyAt(job, release.Install):
 				flux.CreateOnce(job)
-				p.Note(job, "Runs once, when its name first appears. A later change to it is not applied, even if it has failed.")
+				p.Note(job, "Runs once, when its name first appears. A later change to it is not applied, even if it has failed.").
+					Advise("To run it again, delete it.")
 			case !job.IsJob():
 				// No change to a Pod is certain to be refused, so force would not replace it.
 				renamed = append(renamed, job)

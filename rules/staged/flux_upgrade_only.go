@@ -3,7 +3,6 @@ package staged
 import (
 	"slices"
 
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
@@ -24,10 +23,6 @@ func findBlockingJob(p *pass.Pass) *object {
 	if i != len(jobs)-1 || !jobs[i].IsJob() || !p.MayEdit(jobs[i]) || hints.BacksUp(jobs[i]) {
 		return nil
 	}
-	p.Report(jobs[i], finding.Finding{
-		Severity: finding.Warning, Effects: []string{finding.Timing},
-		Message: "Flux also runs this pre-upgrade Job at the install, where it would wait for workloads that wait for it. So it is applied together with them, at an upgrade too.",
-		Remedy:  "Once the release is installed, use `--lifecycle upgrade`, which lets it finish first.",
-	})
+	p.Note(jobs[i], "Flux also runs this pre-upgrade Job at the install, where it would wait for workloads that wait for it. So it is applied together with them, at an upgrade too.")
 	return jobs[i]
 }

@@ -16,11 +16,6 @@ var dependsOnRule = &pass.Rule{
 	ID:       finding.RuleDependsOn,
 	Phase:    pass.Write,
 	Requires: []string{finding.RuleStages},
-	Action: "Gives each hook that does something a `config.kubernetes.io/depends-on` with what it needs and the hook before it. " +
-		"Ordinary objects depend on the last pre hook, and the first post hook on the workloads, unless its stage is `no-wait`. A claim gets its first user's dependencies. " +
-		"A cluster-scoped object loses its namespace, which they refuse.",
-	Reason: "kpt and Config Sync ignore the order of the stream. They apply all objects whose dependencies are met, and wait for that whole set.",
-	Remedy: "Give the release's namespace with `--namespace`.",
 	Run: func(p *pass.Pass) error {
 		g := graph{Pass: p, needs: map[*object][]*object{}, stages: map[*object]engine.Stage{}}
 		for _, o := range p.InOutputOrder() {
@@ -45,10 +40,7 @@ var dependsOnRule = &pass.Rule{
 			}
 		}
 		if len(unnamed) > 0 {
-			p.Report(unnamed[0], finding.Finding{
-				Severity: finding.Warning, Effects: []string{finding.Order},
-				Message: "Its needs cannot be declared for kpt and Config Sync, since their namespace is unknown.",
-			}, unnamed[1:]...)
+			p.Warn(unnamed[0], "Its needs cannot be declared for kpt and Config Sync, since their namespace is unknown.", unnamed[1:]...)
 		}
 		return nil
 	},

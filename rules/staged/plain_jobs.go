@@ -14,38 +14,27 @@ var plainJobsRule = &pass.Rule{
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleTwoPhases},
 	After:    []string{finding.RuleSidecars, finding.RuleWorkflowSidecars},
-	Action: "Ends a hook Job's name in a digest of the release, so that it runs again when the release changes. " +
-		"An install-only Job, an ordinary one, and one that a pod waits for get a digest of their own spec. Roles and waiting containers follow the name. TTLs are removed.",
-	Reason:   "A Job cannot be changed, and a plain apply cannot replace one. A new name is a new Job.",
-	Remedy:   "Prune or delete earlier versions. One that stays does not run again when a change is reverted.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		jobs, digestOf := p.Editable(common.IsUnversioned), common.ReleaseDigests(p)
-		waits := common.WarnOfLostWaits(p, jobs, "Have it wait by label. Or give the Job the `leave-alone` override, and delete it before each apply.")
+		waiters, awaited := waitsByName(p, jobs)
 		digests := map[*object]string{}
 		for _, job := range jobs {
 			switch {
 			// The spec of a Job that waits changes with the other's name.
-			case waits.Waiters[job], common.RunsAtEachUpgrade(job) && !waits.Awaited[job]:
+			case waiters[job], common.RunsAtEachUpgrade(job) && !awaited[job]:
 				digests[job] = digestOf(job)
-				p.Note(job, "Its name ends in a digest of the release, so it runs again when that changes.", finding.Left)
+				p.Note(job, "Its name ends in a digest of the release, so it runs again when that changes.")
 			case common.RunsAtEachUpgrade(job):
 				digests[job] = common.SpecDigest(job)
-				p.Note(job, "A pod waits for it, and follows its new name. To spare that pod restarts, it runs again only when its own spec changes.", finding.Skipped, finding.Left)
+				p.Note(job, "A pod waits for it, and follows its new name. To spare that pod restarts, it runs again only when its own spec changes.")
 			default:
 				digests[job] = common.SpecDigest(job)
-				p.Note(job, "Its name ends in a digest of its spec, so it runs again when that changes.", finding.Left)
+				p.Note(job, "Its name ends in a digest of its spec, so it runs again when that changes.")
 			}
 		}
 		for _, job := range jobs {
 			common.DropTTL(p, job)
-			if common.OnlyAt(job, release.Install) && p.Settings.Lifecycle == release.BothSides {
-				p.Report(job, finding.Finding{
-					Severity: finding.Warning, Effects: []string{finding.Extra},
-					Message: "Helm runs it only at install. Here it runs again whenever its name changes.",
-					Remedy:  "Check that it is safe to repeat, or use `--lifecycle upgrade` after the first apply.",
-				})
-			}
 		}
 		common.RenameByDigest(p, jobs, digests)
 		for _, job := range p.Editable(func(o *object) bool { return o.Overrides.OnChange }) {
@@ -57,4 +46,21 @@ var plainJobsRule = &pass.Rule{
 		}
 		return nil
 	},
+}
+
+// waitsByName finds the pods that wait for one of the Jobs by a name that follows a rename, and those Jobs.
+func waitsByName(p *pass.Pass, jobs []*object) (waiters, awaited map[*object]bool) {
+	waiters, awaited = map[*object]bool{}, map[*object]bool{}
+	byKey := map[release.Key]*object{}
+	for _, job := range jobs {
+		byKey[job.Key] = job
+	}
+	for _, user := range p.Editable(func(o *object) bool { return len(jobs) > 0 && (o.IsWorkload() || o.IsRunnable()) }) {
+		for _, key := range user.MentionedJobs() {
+			if job := byKey[key]; job != nil && job != user {
+				waiters[user], awaited[job] = true, true
+			}
+		}
+	}
+	return waiters, awaited
 }

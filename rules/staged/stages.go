@@ -19,11 +19,6 @@ var stagesRule = &pass.Rule{
 	Phase:    pass.Schedule,
 	Requires: []string{finding.RuleTwoPhases},
 	After:    []string{finding.RuleFluxJobs, finding.RuleFluxData, finding.RulePlainJobs, finding.RulePlainData},
-	Action: "Sorts the stream into Helm's order, and replaces each hook's annotations by `rehook/stage`. Each Job or Pod ends a stage, which has its name. " +
-		"What a hook needs joins its first user's stage, and CRDs from `crds/` the first of all. " +
-		"Post stages are marked `no-wait` under `--wait=false`, or where a workload may need a post hook; their databases are then marked `awaited`.",
-	Reason:   "Helm runs hooks one at a time, by weight and then name. An engine with no hooks can only apply one group of objects after another.",
-	Remedy:   "Nothing.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		s := &stager{Pass: p, at: map[*object]*stage{}, byName: map[string]*stage{}}
@@ -86,11 +81,7 @@ func (s *stager) keepStages() error {
 		default:
 			ordinary = append(ordinary, o)
 			if wasHook && !o.IsPassive() {
-				s.Report(o, finding.Finding{
-					Severity: finding.Warning, Effects: []string{finding.Timing, finding.Order, finding.Stuck},
-					Message: "Left alone, so it is applied with the ordinary objects, and a change to it may be refused as immutable.",
-					Remedy:  "Remove the `leave-alone` override.",
-				})
+				s.Note(o, "Left alone, so it is applied with the ordinary objects.")
 			}
 		}
 	}
@@ -139,7 +130,7 @@ func (s *stager) stageHooks(lastEarly *object) {
 	}
 	for _, o := range s.hooks {
 		phase := common.PhaseOf(o)
-		if o == s.Results.WithRelease.Get(s.Pass) {
+		if o == withRelease.Get(s.Pass) {
 			phase = engine.ReleasePhase
 		}
 		waiting[phase] = append(waiting[phase], o)

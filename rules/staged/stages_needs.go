@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine"
-	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
@@ -61,9 +60,7 @@ func (s *stager) pullNeeds() {
 				return true
 			})
 			if len(moved) > 0 {
-				s.Report(user, finding.Finding{
-					Message: "It needs ordinary objects, so these are applied before it, at an upgrade too.",
-				}, moved...)
+				s.Note(user, "It needs ordinary objects, so these are applied before it, at an upgrade too.", moved...)
 			}
 		}
 	}
@@ -78,31 +75,14 @@ func earlyPostHooks(p *pass.Pass) (last *object, backends []*object) {
 	if last = release.InHelmOrder(hooks)[len(hooks)-1]; wait != nil && !*wait {
 		return last, nil
 	}
-	waits := hints.FindWaits(p.Release)
 	if wait != nil {
-		if len(waits) > 0 {
-			p.Report(waits[0].Hook, finding.Finding{
-				Severity: finding.Warning, Effects: []string{finding.Stuck},
-				Message: "A workload " + waits[0].How + ". With `--wait` the install may hang, as `helm install --wait` would.",
-				Remedy:  "Leave `--wait` unset.",
-			}, waits[0].Workload)
-		}
 		return nil, nil
 	}
-	start := hints.FindEarlyStart(p.Release, hooks, waits, false)
+	start := hints.FindEarlyStart(p.Release, hooks, hints.FindWaits(p.Release), false)
 	if start.Hooks == nil {
-		common.NoteWaitingJobs(p, hooks)
 		return nil, nil
 	}
-	f := finding.Finding{
-		Message: "A workload " + start.Cause.How + ", so the post hooks do not wait for healthy workloads, as under Helm without `--wait`.",
-		Remedy:  "If no workload needs these hooks, set `--wait`.",
-	}
-	if len(start.Backends) > 0 {
-		f.Message += " They still wait for " + start.Backends[0].String() + "."
-		f.Remedy = "If that too needs them, set `--wait=false`. If nothing does, set `--wait`."
-	}
-	p.Report(start.Cause.Hook, f, start.Cause.Workload)
+	common.NoteEarlyStart(p, start.Cause, start.Backends)
 	if start.Guessed {
 		last = start.Cause.Hook
 	}

@@ -11,9 +11,6 @@ var twoPhasesRule = &pass.Rule{
 	ID:       finding.RuleTwoPhases,
 	Phase:    pass.Restructure,
 	Requires: []string{finding.RuleLifecycle},
-	Action:   "Copies a Job that Helm runs both before and after the apply. The copy, `NAME-pre`, is the run before.",
-	Reason:   "With no hooks, one object runs once.",
-	Remedy:   "Nothing.",
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return o.IsRunnable() && o.RunsAt(release.Pre) && o.RunsAt(release.Post) }) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -14,7 +15,7 @@ const (
 	waveAnnotation           = "argocd.argoproj.io/sync-wave"
 	deletePolicyAnnotation   = "argocd.argoproj.io/hook-delete-policy"
 	syncOptionsAnnotation    = "argocd.argoproj.io/sync-options"
-	compareOptionsAnnotation = "argocd.argoproj.io/compare-options"
+	compareOptionsAnnotation = finding.CompareOptionsAnnotation
 )
 
 // The sync options that rehook reads or writes.

@@ -46,3 +46,8 @@ func Read(o *release.Object) Reading {
 	}
 	return reading
 }
+
+// RacesWithHookSucceeded reports whether this release can delete a finished hook Job and leave its finalizer on it.
+func (v Version) RacesWithHookSucceeded() bool {
+	return v.Has(HookFinalizer) && !v.Has(ReleasesHookFinalizer)
+}

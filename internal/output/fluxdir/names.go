@@ -70,24 +70,25 @@ func committedYAML(file string) *yaml.Node {
 	return root
 }
 
+var collision = &finding.Cause{
+	Rule: finding.RuleFluxName, Grade: finding.Differs, Title: "Two releases may prune each other's objects",
+	Message: "%s Kustomization named %s. In one cluster, each release would prune the other's objects.",
+	Remedy:  finding.Say("Give one of the two another `--flux-name`. So that Flux deletes nothing, first set `prune: false` on its live Kustomizations, and then delete its flux.yaml."),
+}
+
 // Collisions warns where the release's Kustomizations have, or may have, the names of another release's.
-func Collisions(dir string, r *release.Release, options Options) []finding.Finding {
+func Collisions(dir string, r *release.Release, options Options) []finding.Difference {
 	c, err := newChain(dir, r, options)
 	if err != nil {
 		return nil // Write reports it
 	}
-	f := finding.Finding{
-		Rule: finding.RuleFluxName, Severity: finding.Warning,
-		Remedy: "Give one of the two another `--flux-name`. So that Flux deletes nothing, first set `prune: false` on its live Kustomizations, and then delete its flux.yaml.",
-	}
 	if other, name := c.namesakeBeside(dir); other != "" {
-		f.Effects = []string{finding.Lost}
-		f.Message = "The folder " + other + " also has a Kustomization named " + name + ". In one cluster, each release would prune the other's objects."
-		return []finding.Finding{f}
+		d := collision.Of("The folder "+other+" also has a", name)
+		d.Effects = []string{finding.Lost}
+		return []finding.Difference{d}
 	}
 	if at := folderWord().FindStringIndex(c.name); at != nil && !hashed().MatchString(c.name) {
-		f.Message = "A release named " + c.name[:at[0]] + " could have a Kustomization named " + c.name + " too. Each would then prune the other's objects."
-		return []finding.Finding{f}
+		return []finding.Difference{collision.Of("A release named "+c.name[:at[0]]+" could also have a", c.name)}
 	}
 	return nil
 }
