@@ -36,7 +36,7 @@ var (
 	}
 	noDeleteStep = &cause{
 		Rule: finding.RuleNoDeleteHooks, Grade: finding.Harm, Effects: skipped,
-		Message: "%s has no step at deletion, so it does not run then.",
+		Message: "This engine has no step at deletion, so it does not run then.",
 	}
 )
 
@@ -176,7 +176,7 @@ func (h *hookless) checkNeeds(started []*object) {
 }
 
 func (h *hookless) delete() {
-	h.skipDeleteHooks(release.Delete, noDeleteStep.Of(h.engineName()))
+	h.skipDeleteHooks(release.Delete, noDeleteStep.Of())
 	needed := h.neededByKept()
 	h.record(With, "delete", nil, h.removeAll(func(o *object) bool {
 		_, kept := h.Simulator.keeps(o)
