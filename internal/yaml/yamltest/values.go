@@ -1,4 +1,4 @@
-// Package yamltest draws random YAML values, and random ways to write them, for property tests.
+// Package yamltest writes small manifests for table tests, and draws random YAML for property tests.
 package yamltest
 
 import (
