@@ -12,8 +12,8 @@ func ScanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "scan [DIR|FILE|-]",
 		Short: "Find the Applications of a repository that need rehook, and mend them (helm-rehook)",
-		Long: "Finds the Applications, ApplicationSets and HelmReleases of a repository, renders each as its engine would,\n" +
-			"and says what it needs. It never contacts a cluster.\n\n" +
+		Long: "Finds the Applications, ApplicationSets, HelmReleases and Flux Kustomizations of a repository,\n" +
+			"renders each as its engine would, and says what it needs. It never contacts a cluster.\n\n" +
 			"Exit codes: 0 all are fine; 1 one needs something, is stuck or was not checked; 2 bad input or usage.",
 		Example: "  helm rehook scan --argocd-version 2.13\n" +
 			"  helm rehook scan apps --fix\n" +

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/rehook/rehook/internal/check"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/scan/fetch"
@@ -37,9 +39,6 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 			w.named.Store(location, true)
 		}
 		judged, failed := fetch.Within(ctx, w.Timeout, func(ctx context.Context) (judgedSource, error) {
-			if it.Kind == discover.Kustomization {
-				return judgeBuild(ctx, row, release)
-			}
 			return w.judge(ctx, row, release)
 		})
 		if failed != nil {
@@ -57,6 +56,9 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 				w.built.Store(file, true)
 			}
 		}
+		isFollowed := func(f finding.Finding) bool { return f.Rule == finding.RuleNotRendered }
+		judged.Findings = slices.DeleteFunc(judged.Findings, isFollowed)
+		judged.Remaining = slices.DeleteFunc(judged.Remaining, isFollowed)
 		err = cmp.Or(err, judged.rendered.Unknown)
 		judged.NotSeen, notes = append(judged.NotSeen, release.Notes...), append(notes, release.Notes...)
 		judged.rendered = application.Rendered{}
@@ -130,7 +132,7 @@ func (w *walk) fail(row *Row, err error) {
 	if errors.Is(err, application.ErrTemplate) {
 		err = fmt.Errorf("%s: %w; --exclude leaves it out", row.File, err)
 	}
-	row.Error = w.reason(err)
+	row.Error, row.Cause = w.reason(err), causeOf(row.item, err)
 	row.Releases = append(row.Releases, check.NotChecked(row.source(), row.Error))
 }
 

@@ -134,42 +134,20 @@ func (s *Scanner) readConfig(file string, isNamed bool) (*Settings, error) {
 		return nil, err
 	}
 	name := s.display(file)
-	if text, err := yaml.Decode(yaml.Input{Name: name, Data: data}); err == nil && !isNamed && !isConfig.Match(text) {
+	text, err := yaml.Decode(yaml.Input{Name: name, Data: data})
+	if err == nil && !isNamed && !isConfig.Match(text) {
 		return nil, nil
 	}
-	config, err := parseConfig(name, data)
-	if err != nil || config.Scan.IsZero() && !isNamed {
+	config, err := pipeline.ParseConfig(name, data)
+	var top struct{ Scan goyaml.Node }
+	if err = cmp.Or(err, goyaml.Unmarshal(text, &top)); err != nil || top.Scan.IsZero() && !isNamed {
 		return nil, err
 	}
 	settings := &Settings{ArgoCDVersion: config.ArgoCDVersion}
-	if wrong := (lineError{}); !config.Scan.IsZero() && errors.As(readKeys(&config.Scan, settings.keys()), &wrong) {
+	if wrong := (lineError{}); !top.Scan.IsZero() && errors.As(readKeys(&top.Scan, settings.keys()), &wrong) {
 		return nil, fmt.Errorf("%s:%d: scan: %w", name, wrong.line, wrong.error)
 	}
 	return settings, nil
-}
-
-type configFile struct {
-	pipeline.Config
-	Scan goyaml.Node
-}
-
-func parseConfig(name string, data []byte) (c configFile, err error) {
-	text, err := yaml.Decode(yaml.Input{Name: name, Data: data})
-	if err != nil {
-		return c, err
-	}
-	var document goyaml.Node
-	if goyaml.Unmarshal(text, &document) == nil && len(document.Content) == 1 {
-		if section := yaml.Get(document.Content[0], "scan"); section != nil {
-			c.Scan = *section
-			yaml.Delete(document.Content[0], "scan")
-			if data, err = yaml.Encode(document.Content[0]); err != nil {
-				return c, err
-			}
-		}
-	}
-	c.Config, err = pipeline.ParseConfig(name, data)
-	return c, err
 }
 
 // configure applies the config file, and the flags over it.

@@ -5,10 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rehook/rehook/internal/check"
-	"github.com/rehook/rehook/internal/engine"
-	"github.com/rehook/rehook/internal/finding"
-	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
 )
@@ -65,20 +61,4 @@ func (w *walk) splitOutermost(all []discover.Object) (outer, inner []discover.Ob
 		return inner[:1], inner[1:]
 	}
 	return outer, inner
-}
-
-// judgeBuild judges what a Flux Kustomization applies. The releases among that get rows of their own.
-func judgeBuild(ctx context.Context, row *Row, release *application.Release) (j judgedSource, err error) {
-	j.source, j.options = release, pipeline.Options{
-		Engine: engine.Flux, Namespace: release.Namespace, AllowEmpty: true, Accept: []string{finding.RuleNotRendered},
-	}
-	if j.rendered, err = release.Render(ctx); err != nil {
-		return j, err
-	}
-	subject := row.source()
-	subject.Inputs = inputs(j.rendered)
-	j.Release, err = check.Judge(subject, j.options)
-	isAccepted := func(f finding.Finding) bool { return f.Rule == finding.RuleNotRendered }
-	j.Findings, j.Remaining = slices.DeleteFunc(j.Findings, isAccepted), slices.DeleteFunc(j.Remaining, isAccepted)
-	return j, err
 }

@@ -69,7 +69,8 @@ func (w *walk) optionsOf(row *Row, release *application.Release) (pipeline.Optio
 	options.ReleaseName = cmp.Or(options.ReleaseName, release.Name)
 	options.AllowEmpty = options.AllowEmpty || release.Rehook == nil
 	if row.Kind != discover.Application {
-		options.Engine = row.engine()
+		// The releases that it renders get rows of their own.
+		options.Engine, options.Accept = row.engine(), []string{finding.RuleNotRendered}
 	} else {
 		options.ArgoCDVersion, options.Host = cmp.Or(options.ArgoCDVersion, w.options.ArgoCDVersion), finding.HelmParameters
 	}
@@ -78,7 +79,8 @@ func (w *walk) optionsOf(row *Row, release *application.Release) (pipeline.Optio
 
 // engine returns what applies the row's manifests.
 func (r *Row) engine() engine.Engine {
-	return cmp.Or(map[string]engine.Engine{discover.HelmRelease: engine.Helm, "Kustomization": engine.Flux}[r.Kind], engine.ArgoCD)
+	engines := map[string]engine.Engine{discover.HelmRelease: engine.Helm, discover.Kustomization: engine.Flux}
+	return cmp.Or(engines[r.Kind], engine.ArgoCD)
 }
 
 func settingsOf(row *Row, release *application.Release) *predict.Application {

@@ -1,12 +1,90 @@
 package scan
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/scan/appset"
+	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/scan/fetch"
 )
+
+// Cause is the kind of reason for which a row was not checked. It is a value in the JSON report.
+type Cause string
+
+// The causes.
+const (
+	CauseFetch     Cause = "fetch"
+	CauseCluster   Cause = "cluster"
+	CauseGenerator Cause = "generator"
+	CausePlugin    Cause = "plugin"
+	CauseLimit     Cause = "limit"
+	CauseFile      Cause = "file"
+	CauseRender    Cause = "render"
+)
+
+// causeWords follow a count in the summary, in this order.
+var causeWords = []struct {
+	Cause
+	words string
+}{
+	{CauseFetch, "with a source that could not be fetched"},
+	{CauseCluster, "for want of an object that only the cluster has"},
+	{CauseGenerator, "with a generator that scan cannot run"},
+	{CausePlugin, "with another plugin"},
+	{CauseLimit, "out of time or memory"},
+	{CauseFile, "in a file that could not be read"},
+	{CauseRender, "that did not render"},
+}
+
+func causeOf(it item, err error) Cause {
+	switch {
+	case errors.As(err, new(*fetch.Error)):
+		return CauseFetch
+	case errors.As(err, new(*appset.NotExpandedError)), errors.Is(err, discover.ErrResourceSet):
+		return CauseGenerator
+	case errors.Is(err, application.ErrNotFound), errors.Is(err, application.ErrEncrypted),
+		errors.Is(err, discover.ErrNoClusters):
+		return CauseCluster
+	case errors.As(err, new(*application.PluginError)):
+		return CausePlugin
+	case errors.As(err, new(*fetch.TimeoutError)), errors.Is(err, application.ErrOutOfMemory):
+		return CauseLimit
+	case errors.Is(err, application.ErrTemplate), it.Err != nil && it.Kind != discover.KindChart &&
+		it.Kind != discover.Kustomization:
+		return CauseFile
+	}
+	return CauseRender
+}
+
+// gaps returns sentences on what was not judged.
+func (r *Report) gaps() (sentences []string) {
+	const mostNamed = 10
+	count := map[Cause]int{}
+	for _, row := range r.Rows {
+		count[row.Cause]++
+	}
+	var parts []string
+	for _, cause := range causeWords {
+		if count[cause.Cause] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count[cause.Cause], cause.words))
+		}
+	}
+	if len(parts) > 0 {
+		sentences = append(sentences, "Not checked: "+strings.Join(parts, ", ")+".")
+	}
+	if names := r.Excluded; len(names) > 0 {
+		if len(names) > mostNamed {
+			names = append(names[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
+		}
+		sentences = append(sentences, "Excluded: "+strings.Join(names, ", ")+".")
+	}
+	return sentences
+}
 
 // reason returns an error as one line, without credentials, Go's types and the repository's location.
 func (w *walk) reason(err error) string {

@@ -20,6 +20,8 @@ import (
 type Report struct {
 	ArgoCDVersion string `json:"argocdVersion,omitempty"`
 	Rows          []*Row `json:"applications"`
+	// Excluded holds the paths and the names that were left out at the user's wish.
+	Excluded []string `json:"excluded,omitempty"`
 	// Steps is what a person must still do after a fix, in order.
 	Steps []Step `json:"steps,omitempty"`
 }
@@ -38,6 +40,7 @@ type Row struct {
 	Why    string `json:"why,omitempty"`
 	// Error is why a source was not checked.
 	Error string `json:"error,omitempty"`
+	Cause Cause  `json:"cause,omitempty"`
 	// Stuck says what a live Application hangs on. Its snippet holds the commands that free it.
 	Stuck *finding.Finding `json:"stuck,omitempty"`
 	// Releases holds the findings on each source.
@@ -114,6 +117,9 @@ func (r *Report) Markdown(w io.Writer) error {
 	var out strings.Builder
 	if err := r.asCheck().Markdown(&out); err != nil {
 		return err
+	}
+	for _, line := range r.gaps() {
+		out.WriteString("\n" + output.Markdown(line) + "\n")
 	}
 	for _, row := range r.Rows {
 		if row.Stuck != nil {

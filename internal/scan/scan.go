@@ -163,7 +163,7 @@ func (s *Scanner) scan(ctx context.Context, edits application.Edits) (*Report, e
 		return nil, errors.New("found no Application, ApplicationSet or HelmRelease, and no Flux Kustomization; " +
 			"for rendered manifests, use rehook check")
 	}
-	report := &Report{ArgoCDVersion: s.options.ArgoCDVersion, Rows: rows}
+	report := &Report{ArgoCDVersion: s.options.ArgoCDVersion, Rows: append([]*Row{}, rows...), Excluded: w.leftOut()}
 	report.sort()
 	return report, nil
 }

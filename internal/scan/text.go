@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -119,7 +120,10 @@ func (r *Report) writeSummary(out *strings.Builder) {
 		}
 		parts = append(parts, fmt.Sprintf("%d %s", count[status], words))
 	}
-	fmt.Fprintf(out, "\n%s.\n", strings.Join(parts, ", "))
+	fmt.Fprintf(out, "\n%s.\n", cmp.Or(strings.Join(parts, ", "), "Nothing was judged"))
+	for _, line := range r.gaps() {
+		fmt.Fprintln(out, output.Printable(line))
+	}
 	if isFixable && len(r.Steps) == 0 {
 		out.WriteString("--diff shows the edits that mend them, and --fix makes them.\n")
 	}

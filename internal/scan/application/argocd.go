@@ -33,6 +33,9 @@ func (r *Renderer) Open(ctx context.Context, app Application) ([]*Release, error
 	if len(sources) == 0 {
 		return nil, errors.New("it has neither spec.source nor spec.sources")
 	}
+	if len(app.Spec.Sources) > 0 && slices.ContainsFunc(sources, Source.hasBlankBlock) {
+		dropNulls(sources)
+	}
 	var releases []*Release
 	for i, source := range sources {
 		if len(app.Spec.Sources) > 0 && source.Path == "" && source.Chart == "" {

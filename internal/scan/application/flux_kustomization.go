@@ -65,26 +65,30 @@ func (r *Renderer) OpenKustomization(
 		renderer: r, env: r.environment(nil), flux: &fluxBuild{Kustomization: given, variables: map[string]string{}},
 	}
 	id.Namespace = cmp.Or(id.Namespace, given.Metadata.Namespace)
+	id, dir, err := behindArtifact(lookup, id, spec.Path)
+	if err != nil {
+		return nil, err
+	}
 	source, err := lookUpSource(lookup, id)
-	_, missing := own.Sub(spec.Path)
+	_, missing := own.Sub(dir)
 	switch {
 	case errors.Is(err, ErrNotFound) && id.Name == BootstrapSource:
 		err = nil
-	case errors.Is(err, ErrNotFound) && missing == nil && filepath.Join("/", spec.Path) != filepath.Join("/"):
+	case errors.Is(err, ErrNotFound) && missing == nil && filepath.Join("/", dir) != filepath.Join("/"):
 		release.Notes, err = []string{fmt.Sprintf("%s/%s was taken to be this repository.", id.Kind, id.Name)}, nil
 	case err != nil:
 	case id.Kind == "GitRepository":
 		err = release.fetchFluxRepository(ctx, source)
 	default:
-		dir, isMapped := r.Fetcher.Folder(source.URL)
+		mapped, isMapped := r.Fetcher.Folder(source.URL)
 		if err = unfetched(id); isMapped {
-			release.Folder, err = OpenFolder(dir, r.Edits)
+			release.Folder, err = OpenFolder(mapped, r.Edits)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	if release.Folder, err = release.Sub(spec.Path); err != nil {
+	if release.Folder, err = release.Sub(dir); err != nil {
 		return nil, fmt.Errorf("the path %w", err)
 	}
 	return release, release.flux.readVariables(lookup, r.Variables)

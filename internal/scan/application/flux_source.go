@@ -93,6 +93,10 @@ func (r *Release) fetchFluxRepository(ctx context.Context, source fluxSource) (e
 func (r *Release) fetchFluxChart(ctx context.Context, chart fluxChart, namespace string, lookup Lookup) error {
 	id := chart.SourceRef
 	id.Namespace = cmp.Or(id.Namespace, namespace)
+	id, dir, err := behindArtifact(lookup, id, chart.Chart)
+	if err != nil {
+		return err
+	}
 	source, err := lookUpSource(lookup, id)
 	if err != nil {
 		return err
@@ -112,7 +116,7 @@ func (r *Release) fetchFluxChart(ctx context.Context, chart fluxChart, namespace
 		r.Folder, err = r.renderer.packaged(ctx, fetch.Chart{Repository: source.URL, Version: version})
 	case "GitRepository":
 		if err = r.fetchFluxRepository(ctx, source); err == nil {
-			r.Folder, err = r.Sub(chart.Chart)
+			r.Folder, err = r.Sub(dir)
 		}
 	default:
 		err = unfetched(id)

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	k8sjson "k8s.io/apimachinery/pkg/util/json"
@@ -159,6 +160,25 @@ func (s Source) normalized() Source {
 		s.Directory = nil
 	}
 	return s
+}
+
+func (s Source) hasBlankBlock() bool {
+	n := s.normalized()
+	return (n.Helm == nil) != (s.Helm == nil) || n.Kustomize != s.Kustomize || n.Directory != s.Directory
+}
+
+// dropNulls does what the controller does to valuesObject when it drops a blank block from a list
+// of sources: it writes the list back as a merge patch, which cannot hold a null.
+func dropNulls(sources []Source) {
+	for i, source := range sources {
+		if source.Helm == nil {
+			continue
+		}
+		helm := *source.Helm
+		if values, err := jsonpatch.MergePatch([]byte("{}"), helm.ValuesObject); err == nil {
+			helm.ValuesObject, sources[i].Helm = values, &helm
+		}
+	}
 }
 
 // isBlank is IsZero, but an empty list or map counts as none.

@@ -88,6 +88,7 @@ func (l *language) tpl() func(string, any) (string, error) {
 }
 
 // fill returns a copy of a JSON value with every text filled in, keys too.
+// As in the controller, a key whose value is null is lost, even in valuesObject.
 func (l *language) fill(value any, parameters object) (any, error) {
 	var err error
 	switch value := value.(type) {
@@ -104,6 +105,9 @@ func (l *language) fill(value any, parameters object) (any, error) {
 	case object:
 		filled := make(object, len(value))
 		for key, item := range value {
+			if item == nil {
+				continue
+			}
 			if key, err = l.text(key, parameters); err != nil {
 				return nil, err
 			}

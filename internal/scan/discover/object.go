@@ -81,7 +81,8 @@ func read(file string, data []byte) (releases, others []Object, err error) {
 		// A misspelt kind is reported, not passed over.
 		isRelease := (group == groupArgo || group == groupFluxHelm || group == groupFluxKustomize) &&
 			releaseKind.MatchString(kind)
-		if !isRelease && !isReferable(group, kind) {
+		isSet := kind == "ResourceSet" && m.MayContain("toolkit.fluxcd.io")
+		if !isRelease && !isSet && !isReferable(group, kind) {
 			continue
 		}
 		o := Object{
@@ -91,7 +92,18 @@ func read(file string, data []byte) (releases, others []Object, err error) {
 		if o.Text, err = m.Text(); err != nil {
 			return nil, nil, err
 		}
+		if isSet {
+			if o.Err = ErrResourceSet; mentionsRelease(o.Text) {
+				releases = append(releases, o)
+			}
+			continue
+		}
 		if !isRelease {
+			for _, artifact := range yaml.Items(m.Get("spec"), "artifacts") {
+				made := o
+				made.Kind, made.Name = application.ExternalArtifact, yaml.Text(artifact, "name")
+				others = append(others, made)
+			}
 			o.describe(m)
 			others = append(others, o)
 			continue
@@ -115,11 +127,15 @@ func read(file string, data []byte) (releases, others []Object, err error) {
 	return releases, others, s.Err()
 }
 
+// ErrResourceSet is the error for the Flux Operator's kind of template.
+var ErrResourceSet = errors.New("a ResourceSet is not expanded; scan what it makes: " +
+	"kubectl get helmreleases -A -o yaml | helm rehook scan -")
+
 // secretMakers are the kinds from which a controller makes a Secret.
 var secretMakers = []string{"SealedSecret", "ExternalSecret"}
 
 func isReferable(group, kind string) bool {
-	return group == groupFluxSource || group == groupArgo && kind == "AppProject" ||
+	return group == groupFluxSource || group == groupArgo && kind == "AppProject" || kind == "ArtifactGenerator" ||
 		group == "v1" && (kind == "ConfigMap" || kind == "Secret") || slices.Contains(secretMakers, kind)
 }
 
