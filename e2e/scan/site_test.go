@@ -45,6 +45,7 @@ func TestScan(t *testing.T) {
 			t.Run("fix", s.fix)
 			t.Run("sources", s.sources)
 			t.Run("generators", s.generators)
+			t.Run("differential", s.differential)
 		})
 	}
 }

@@ -134,7 +134,7 @@ spec: {project: default, destination: {server: "https://kubernetes.default.svc",
 	}
 }
 
-// addConfigMap leaves out what Argo CD adds after the render, and rehook's mark.
+// addConfigMap leaves out what Argo CD adds after the render, and rehook's mark and warning.
 func addConfigMap(t *testing.T, all map[string]corev1.ConfigMap, text string) {
 	t.Helper()
 	var object corev1.ConfigMap
@@ -142,7 +142,8 @@ func addConfigMap(t *testing.T, all map[string]corev1.ConfigMap, text string) {
 	object.Namespace = ""
 	for _, pairs := range []*map[string]string{&object.Labels, &object.Annotations} {
 		maps.DeleteFunc(*pairs, func(key, value string) bool {
-			isMark := key == "rehook/filtered-by" || value == "jsonPointers:\n- /metadata/annotations/rehook~1filtered-by"
+			isMark := key == "rehook/filtered-by" || key == "rehook/warning.release-state" ||
+				value == "jsonPointers:\n- /metadata/annotations/rehook~1filtered-by"
 			return key == "argocd.argoproj.io/tracking-id" || key == "app.kubernetes.io/instance" || isMark
 		})
 		if len(*pairs) == 0 {

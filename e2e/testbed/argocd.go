@@ -1,6 +1,8 @@
 package testbed
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,6 +27,9 @@ const (
 	RequestAnnotation = "e2e.rehook/refresh"
 )
 
+// TenantNamespace may hold Applications too, in a test bed with ApplicationSets.
+const TenantNamespace = "tenant"
+
 // ApplicationResource is the API resource of Applications.
 var ApplicationResource = schema.GroupVersionResource{Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"}
 
@@ -38,6 +43,7 @@ type Plugin struct {
 type argoCD struct {
 	installed    programs.Installed
 	repoServer   string
+	redisPort    string
 	applications cache.GenericNamespaceLister
 }
 
@@ -73,13 +79,33 @@ spec:
 // Applications returns a watched cache of the Applications.
 func (b *Bed) Applications() cache.GenericNamespaceLister { return b.argoCD.applications }
 
+// Rendered returns each object that the repo server last gave the controller for an Application, as JSON.
+// Outside Argo CD's namespace, the instance is NAMESPACE_NAME.
+func (b *Bed) Rendered(ctx context.Context, instance string) ([]string, error) {
+	const script = "return redis.call('get', redis.call('keys', ARGV[1])[1])"
+	out, err := b.Command(ctx, Environment{}, "redis-cli", "-h", Loopback, "-p", b.argoCD.redisPort,
+		"eval", script, "0", "app|managed-resources|"+instance+"|*").Output()
+	var resources []struct{ TargetState string }
+	if err == nil {
+		err = json.Unmarshal(out, &resources)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("Argo CD's cache of %s: %w: %s", instance, err, out) //nolint:staticcheck // a name
+	}
+	var objects []string
+	for _, resource := range resources {
+		objects = append(objects, resource.TargetState)
+	}
+	return objects, nil
+}
+
 func (b *Bed) startArgoCD() error {
 	ports, err := FreePorts(2)
 	if err != nil {
 		return err
 	}
 	redis := Address(ports[0])
-	b.argoCD.repoServer = Address(ports[1])
+	b.argoCD.redisPort, b.argoCD.repoServer = ports[0], Address(ports[1])
 	if err := b.Serve("redis", Environment{}, "redis-server", "--bind", Loopback, "--port", ports[0], "--save", "", "--appendonly", "no"); err != nil {
 		return err
 	}
@@ -97,11 +123,15 @@ func (b *Bed) startArgoCD() error {
 			return err
 		}
 	}
+	var tenants string
+	if b.Options.ApplicationSets {
+		tenants = TenantNamespace
+	}
 	// The controller's metrics listener cannot be bound to one address or turned off.
 	if err := b.serveArgoCD("application-controller", "application-controller", Environment{},
 		"--repo-server="+b.argoCD.repoServer, "--repo-server-plaintext", "--repo-server-timeout-seconds=600",
 		"--redis="+redis, "--redis-compress=none", "--metrics-port=0", "--enable-k8s-event=none",
-		"--self-heal-timeout-seconds=1",
+		"--self-heal-timeout-seconds=1", "--application-namespaces="+tenants,
 		// Few status processors make the refreshes that a burst of changes asks for fall together.
 		"--status-processors=3", "--operation-processors=25", "--kubectl-parallelism-limit=50",
 	); err != nil {
