@@ -38,7 +38,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "exitcode": exitCode, "copy": copyFolder},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"publish": publish, "exitcode": exitCode, "copy": copyFolder, "samevalues": sameValues,
+		},
 	})
 }
 

@@ -2,8 +2,13 @@ package main
 
 import (
 	"bytes"
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -11,8 +16,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
+	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/rehook/rehook/internal/volatile"
 	"github.com/rehook/rehook/internal/yaml"
@@ -20,8 +27,14 @@ import (
 
 func renderGenerated(t *testing.T, args ...string) (manifests []byte, findings string) {
 	t.Helper()
+	return renderChart(t, "generated", args...)
+}
+
+func renderChart(t *testing.T, chart string, args ...string) (manifests []byte, findings string) {
+	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), "helm-rehook", append([]string{"template", "shop", "../../testdata/charts/generated", "-n", "shop"}, args...)...)
+	args = append([]string{"template", "shop", "../../testdata/charts/" + chart, "-n", "shop"}, args...)
+	cmd := exec.CommandContext(t.Context(), "helm-rehook", args...)
 	cmd.Stderr = &stderr
 	manifests, err := cmd.Output()
 	if err != nil {
@@ -126,4 +139,87 @@ func certificateOf(t *testing.T, text string) *x509.Certificate {
 		t.Fatal(err)
 	}
 	return certificate
+}
+
+// samevalues A B checks that two outputs have the same Secrets, with the same values.
+func sameValues(ts *testscript.TestScript, _ bool, args []string) {
+	a, errA := secretValues([]byte(ts.ReadFile(args[0])))
+	b, errB := secretValues([]byte(ts.ReadFile(args[1])))
+	if ts.Check(errors.Join(errA, errB)); len(a) == 0 || !maps.Equal(a, b) {
+		ts.Fatalf("%s has %v, and %s has %v", args[0], a, args[1], b)
+	}
+}
+
+func secretValues(manifests []byte) (map[string]string, error) {
+	r, err := volatile.Load(manifests, "shop")
+	if err != nil {
+		return nil, err
+	}
+	values := map[string]string{}
+	for _, o := range r.Objects() {
+		for key, value := range o.Values() {
+			if o.IsSecret() {
+				values[o.Name+"/"+key] = value
+			}
+		}
+	}
+	return values, nil
+}
+
+// aged returns the output with its certificates replaced by ones that have these many of their 365 days left.
+func aged(t *testing.T, manifests []byte, key string, days int) []byte {
+	t.Helper()
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	template := &x509.Certificate{NotBefore: time.Now().AddDate(0, 0, days-365), NotAfter: time.Now().AddDate(0, 0, days)}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	if err != nil {
+		t.Fatal(err)
+	}
+	encode := base64.StdEncoding.EncodeToString
+	old, text := []byte(valuesOf(t, manifests)[key]), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
+	return bytes.ReplaceAll(manifests, []byte(encode(old)), []byte(encode(text)))
+}
+
+func TestACertificateIsRenewedWithItsBundleBeforeItExpires(t *testing.T) {
+	for name, test := range map[string]struct {
+		flags []string
+		aging string
+		days  int
+		want  []string
+	}{
+		"far from its end": {nil, "tls tls.crt", 200, nil},
+		"near its end":     {nil, "tls tls.crt", 100, []string{"hook caBundle", "tls tls.crt", "tls tls.key"}},
+		"past its end":     {nil, "tls tls.crt", -1, []string{"hook caBundle", "tls tls.crt", "tls tls.key"}},
+		"its authority":    {nil, "hook caBundle", 10, []string{"hook caBundle", "tls tls.crt", "tls tls.key"}},
+		"kept authority":   {[]string{"--set=keepAuthority=true"}, "tls tls.crt", 10, []string{"tls tls.crt", "tls tls.key"}},
+		"kept by Helm":     {[]string{"--set=keep=true"}, "tls tls.crt", 10, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			first, _ := renderChart(t, "certificate", test.flags...)
+			first = aged(t, first, test.aging, test.days)
+			flags := append(test.flags, "--strict", "--previous", saved(t, first))
+			manifests, findings := renderChart(t, "certificate", flags...)
+			before, after := valuesOf(t, first), valuesOf(t, manifests)
+			changed := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(key string) bool {
+				return after[key] == before[key]
+			})
+			if !slices.Equal(changed, test.want) || strings.Contains(findings, "of its lifetime") != (test.want != nil) {
+				t.Fatalf("changed %q, want %q\n%s", changed, test.want, findings)
+			}
+			if test.want == nil {
+				return
+			}
+			if _, err := tls.X509KeyPair([]byte(after["tls tls.crt"]), []byte(after["tls tls.key"])); err != nil {
+				t.Error(err)
+			}
+			authority := certificateOf(t, after["hook caBundle"])
+			if err := certificateOf(t, after["tls tls.crt"]).CheckSignatureFrom(authority); err != nil {
+				t.Errorf("the certificate does not fit the caBundle: %v", err)
+			}
+		})
+	}
 }

@@ -4,6 +4,10 @@ repoServer:
   - name: rehook
     image: registry.example.org/rehook:0.1.0
     command: [/var/run/argocd/argocd-cmp-server]
+    env:
+    # Create this Secret with any random text, so that Jobs and pods follow a changed Secret.
+    - name: REHOOK_DIGEST_KEY
+      valueFrom: {secretKeyRef: {name: rehook-digest-key, key: key, optional: true}}
     securityContext:
       runAsNonRoot: true
       readOnlyRootFilesystem: true

@@ -55,12 +55,13 @@ func start(t *testing.T, version programs.ArgoCDVersion, bin, standIn string) *t
 	if version.AtLeast(3, 5) {
 		path = append(path, must.Get(programs.Helm4.Ensure(t.Context()))(t).Bin())
 	}
+	key := []string{"REHOOK_DIGEST_KEY=of the test"}
 	bed := must.Get(testbed.Start(t.Context(), testbed.Options{
 		ArgoCD: version, LogDir: os.Getenv("REHOOK_E2E_LOGS"),
-		RepoServer: testbed.Environment{Path: path},
+		RepoServer: testbed.Environment{Path: path, Env: key},
 		Plugins: []testbed.Plugin{{
 			Config:      string(must.Get(os.ReadFile(must.Get(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
-			Environment: testbed.Environment{Path: []string{bin}},
+			Environment: testbed.Environment{Path: []string{bin}, Env: key},
 		}},
 	}))(t)
 	t.Cleanup(bed.Stop)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -15,12 +16,14 @@ import (
 	"github.com/rehook/rehook/internal/output"
 	"github.com/rehook/rehook/internal/output/fluxdir"
 	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/previous"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
 // transformAndWrite is the main job: findings on stderr, and manifests where the config says.
 func transformAndWrite(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input) error {
-	if c.Patches {
+	if c.ToFile = target(c) != ""; c.Patches {
 		return writePatches(cmd, c, inputs)
 	}
 	result, err := transformAndReport(cmd, c, inputs)
@@ -28,6 +31,14 @@ func transformAndWrite(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Inpu
 		return err
 	}
 	return writeManifests(cmd, c, result)
+}
+
+// target returns the file or folder that the output goes to, or "" for stdout, a device or a pipe.
+func target(c pipeline.Config) string {
+	if info, err := os.Stat(c.Output); c.Output != "" && c.Output != "-" && (err != nil || info.Mode().IsRegular()) {
+		return c.Output
+	}
+	return c.OutputDir
 }
 
 func transformAndReport(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input) (pipeline.Result, error) {
@@ -43,11 +54,30 @@ func transformAndReport(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Inp
 		return result, err
 	}
 	if err == nil {
+		err = guardSealed(c, &result)
+	}
+	if err == nil {
 		// The run has passed, so these warnings do not fail it even under --strict.
 		c.Strict = false
 		result.Add(slices.Concat(secretsInFiles(c, result), fluxCollisions(c, result))...)
 	}
 	return result, errors.Join(printFindings(cmd, c, result.Findings), err)
+}
+
+// guardSealed stops a run that would write plain text over an encrypted Secret.
+func guardSealed(c pipeline.Config, result *pipeline.Result) error {
+	if target(c) == "" {
+		return nil
+	}
+	objects, err := result.Output(result.Namespace)
+	if err != nil {
+		return err
+	}
+	result.Add(previous.Unsealed(target(c), objects)...)
+	if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Fails(c.Strict) }) {
+		return pipeline.ErrFindings
+	}
+	return nil
 }
 
 func fluxCollisions(c pipeline.Config, result pipeline.Result) []finding.Difference {
@@ -82,7 +112,8 @@ func writeManifests(cmd *cobra.Command, c pipeline.Config, result pipeline.Resul
 			return err
 		}
 		if !pipeline.Target(c.Options).Supports.StageFolders {
-			return output.WriteObjects(c.OutputDir, objects, c.Engine == engine.Plain)
+			folder := output.Folder{Path: c.OutputDir, ReleaseName: c.ReleaseName}
+			return folder.WriteObjects(objects, c.Engine == engine.Plain)
 		}
 		return fluxdir.Write(c.OutputDir, objects, c.FluxOptions())
 	}
@@ -90,12 +121,13 @@ func writeManifests(cmd *cobra.Command, c pipeline.Config, result pipeline.Resul
 	if err != nil {
 		return err
 	}
-	return writePieces(cmd, c, pieces)
+	isSecret := c.Output != "" && slices.ContainsFunc(result.Manifests(), release.HoldsSecretValue)
+	return writePieces(cmd, c, pieces, isSecret)
 }
 
-func writePieces(cmd *cobra.Command, c pipeline.Config, pieces [][]byte) error {
+func writePieces(cmd *cobra.Command, c pipeline.Config, pieces [][]byte, isSecret bool) error {
 	if c.Output != "" && c.Output != "-" {
-		return output.WriteFile(c.Output, bytes.Join(pieces, nil))
+		return output.File{Path: c.Output, Data: bytes.Join(pieces, nil), Secret: isSecret}.Write()
 	}
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	for _, piece := range pieces {

@@ -21,5 +21,5 @@ func writePatches(cmd *cobra.Command, c pipeline.Config, inputs []yaml.Input) er
 	if err := errors.Join(printFindings(cmd, c, result.Findings), err); err != nil {
 		return err
 	}
-	return writePieces(cmd, c, [][]byte{result.Text})
+	return writePieces(cmd, c, [][]byte{result.Text}, result.HoldsSecret)
 }

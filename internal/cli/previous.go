@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,33 +12,48 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// renderChart renders a chart, with the values of the previous output if a path is given.
+// renderChart renders a chart, with the values of the previous output if the config names one.
 // The options that it returns know the chart's changing fields.
-func renderChart(ctx context.Context, renderer volatile.Renderer, request volatile.Request, options pipeline.Options, path string) (yaml.Input, pipeline.Options, error) {
+func renderChart(
+	ctx context.Context, renderer volatile.Renderer, request volatile.Request, c pipeline.Config,
+) (yaml.Input, pipeline.Options, error) {
 	probed, err := volatile.Probe(ctx, renderer, request)
-	input, options := yaml.Input{Name: "chart", Data: probed.Manifests}, pipeline.WithChanges(options, probed.Changes)
-	if err != nil || path == "" {
-		return input, options, err
-	}
-	carrier := previous.Carrier{Renderer: renderer, Request: request, Printed: map[int]bool{}}
-	if carrier.Previous, err = previous.Read(path, probed.Namespace); err != nil {
-		return input, options, fmt.Errorf("--previous: %w", err)
-	}
-	if carrier.Previous == nil {
-		probed.Changes.Carried, probed.Changes.NoPrevious = true, path
-		return input, options, nil
-	}
-	if probed.Varies {
-		// What the rules leave out was not in the previous output either, and is no news.
-		result, err := pipeline.Run(options, input)
-		if err != nil && !errors.Is(err, pipeline.ErrFindings) {
-			return input, options, err
-		}
-		for _, m := range result.Manifests() {
-			carrier.Printed[m.Place.Line] = true
+	var last *previous.Output
+	if c.Previous != "" && (err == nil || probed.LooksUp) {
+		var readErr error
+		if last, readErr = previous.Read(c.Previous, probed.Namespace); readErr != nil {
+			return yaml.Input{}, c.Options, fmt.Errorf("--previous: %w", readErr)
 		}
 	}
-	manifests, changes, err := carrier.Carry(ctx, probed)
-	input.Data = manifests
-	return input, pipeline.WithChanges(options, changes), err
+	manifests, changes := probed.Manifests, probed.Changes
+	if last != nil {
+		printed := func(probed volatile.Probed) (map[int]bool, error) { return printedLines(c.Options, probed) }
+		carrier := previous.Carrier{Renderer: renderer, Request: request, Previous: last, Printed: printed}
+		manifests, changes, err = carrier.Carry(ctx, probed, err)
+	}
+	if err != nil {
+		return yaml.Input{}, c.Options, err
+	}
+	if last == nil && c.Previous != "" {
+		changes.Carried = true
+		changes.Said = append(changes.Said, previous.Absent(c.Previous, target(c)))
+	}
+	changes.Committed = cmp.Or(c.Previous, target(c)) != ""
+	return yaml.Input{Name: "chart", Data: manifests}, pipeline.WithChanges(c.Options, changes), nil
+}
+
+// printedLines returns where those objects start that the rules leave in. The others were not in the previous
+// output either, and are no news.
+func printedLines(options pipeline.Options, probed volatile.Probed) (map[int]bool, error) {
+	options.AllowEmpty = true // objects may yet be carried over
+	input := yaml.Input{Name: "chart", Data: probed.Manifests}
+	result, err := pipeline.Run(pipeline.WithChanges(options, probed.Changes), input)
+	if err != nil && !errors.Is(err, pipeline.ErrFindings) {
+		return nil, err
+	}
+	lines := map[int]bool{}
+	for _, m := range result.Manifests() {
+		lines[m.Place.Line] = true
+	}
+	return lines, nil
 }

@@ -4,6 +4,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/exec"
 	"strings"
@@ -26,6 +28,7 @@ const (
 // Main runs the program of that name with the process's arguments, and returns its exit code.
 // Charts is nil in the program that renders none.
 func Main(name string, charts volatile.Charts, commands ...*cobra.Command) int {
+	log.SetOutput(printable{os.Stderr}) // for the warnings of the Helm SDK
 	var err error
 	if host.IsCalledAsHelm(os.Args[0]) {
 		tuneCollector()
@@ -44,11 +47,21 @@ func Main(name string, charts volatile.Charts, commands ...*cobra.Command) int {
 	case errors.Is(err, pipeline.ErrFindings):
 		return exitFindings
 	default:
-		for line := range strings.SplitSeq(name+": "+err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, output.Printable(line))
-		}
+		_, _ = fmt.Fprintln(printable{os.Stderr}, name+": "+err.Error()) // there is nowhere else to say it
 		return exitBadInput
 	}
+}
+
+// printable writes whole lines so that a chart's text in them stays text.
+type printable struct{ io.Writer }
+
+func (p printable) Write(lines []byte) (int, error) {
+	for line := range strings.Lines(string(lines)) {
+		if _, err := fmt.Fprintln(p.Writer, output.Printable(strings.TrimSuffix(line, "\n"))); err != nil {
+			return 0, err
+		}
+	}
+	return len(lines), nil
 }
 
 func newRoot(name string, charts volatile.Charts) *cobra.Command {

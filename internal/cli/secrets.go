@@ -1,10 +1,9 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
@@ -15,14 +14,12 @@ var plainSecret = &finding.Cause{
 
 // secretsInFiles returns the one warning for output that puts Secrets' values on disk, if it does.
 func secretsInFiles(c pipeline.Config, result pipeline.Result) []finding.Difference {
-	info, err := os.Stat(c.Output)
-	toFile := c.Output != "" && c.Output != "-" && (err != nil || info.Mode().IsRegular())
-	if !toFile && c.OutputDir == "" && c.Previous == "" || c.Patches {
+	if target(c) == "" && c.Previous == "" {
 		return nil
 	}
 	var secrets []finding.Object
 	for _, m := range result.Manifests() {
-		if holdsSecretValue(m) {
+		if release.HoldsSecretValue(m) {
 			secrets = append(secrets, finding.Object{
 				APIVersion: "v1", Kind: "Secret", Namespace: yaml.Text(m.Get("metadata", "namespace")), Name: yaml.Text(m.Get("metadata", "name")),
 				File: m.Place.File, Line: m.Place.Line, Template: m.Place.Template,
@@ -35,18 +32,4 @@ func secretsInFiles(c pipeline.Config, result pipeline.Result) []finding.Differe
 	d := plainSecret.Of()
 	d.Object, d.Related = secrets[0], secrets[1:]
 	return []finding.Difference{d}
-}
-
-func holdsSecretValue(m *yaml.Manifest) bool {
-	if yaml.Text(m.Get("apiVersion")) != "v1" || yaml.Text(m.Get("kind")) != "Secret" || m.Get("sops") != nil {
-		return false
-	}
-	for _, field := range []string{"data", "stringData"} {
-		for _, value := range yaml.Fields(m.Get(field)) {
-			if yaml.Text(value) != "" {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -68,7 +68,7 @@ func templateCommand(charts volatile.Charts) *cobra.Command {
 			// Its annotation serves only --previous, and would be a patch for each such object.
 			c.Disable = append(slices.Clip(c.Disable), finding.RuleKeepValues)
 		}
-		if inputs[0], c.Options, err = renderChart(cmd.Context(), renderer, request, c.Options, c.Previous); err != nil {
+		if inputs[0], c.Options, err = renderChart(cmd.Context(), renderer, request, c); err != nil {
 			return err
 		}
 		if len(*showOnly) > 0 {

@@ -40,6 +40,11 @@ var dataEntries = []Entry{{
 	Remedy:  Say("Add the settings to the Application. If nothing writes to it, give it the override `disable: [filled-data]`."),
 	Chart:   "Leave the keys that a pod writes out of the template, or let the pod create the object.",
 }, {
+	ID: RuleLostValue, ReportedFor: []string{"--previous"},
+	Summary: "Stops a render that would replace a generated value that may be in use, or an encrypted Secret.",
+	Reason:  "A database keeps the password that it was set up with, and the old output may hold the only copy.",
+	Remedy:  Say("Give `--previous` the output with the old values. To get new ones, accept the rule for one run."),
+}, {
 	ID: RuleLookup, ReportedFor: forAllButHelm,
 	Summary: "Reports the objects whose templates call `lookup`.",
 	Reason:  "An engine renders with no cluster, so `lookup` always comes back empty.",

@@ -40,6 +40,7 @@ const (
 	RuleLateKind                 = "late-kind"
 	RuleLeftBehind               = "left-behind"
 	RuleLifecycle                = "lifecycle"
+	RuleLostValue                = "lost-value"
 	RuleLookup                   = "lookup"
 	RuleMissingNeed              = "missing-need"
 	RuleNeeds                    = "needs"

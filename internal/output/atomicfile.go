@@ -31,7 +31,7 @@ func (f File) Write() error {
 	case target == "/dev/stdout" || target == "/dev/fd/1":
 		// It may be a socket, which cannot be opened again.
 		_, err = os.Stdout.Write(f.Data)
-	case isDescriptor(target) || existing != nil && !existing.Mode().IsRegular():
+	case IsDescriptor(target) || existing != nil && !existing.Mode().IsRegular():
 		err = writeInto(f.Path, os.O_APPEND, f.Data)
 	default:
 		return WriteFiles(f)
@@ -61,7 +61,8 @@ func writeError(path string, err error) error {
 	return fmt.Errorf("writing %s: %w", path, err)
 }
 
-func isDescriptor(path string) bool {
+// IsDescriptor reports whether the path names an open file descriptor.
+func IsDescriptor(path string) bool {
 	return path == "/dev/stdout" || path == "/dev/stderr" ||
 		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }
@@ -69,7 +70,7 @@ func isDescriptor(path string) bool {
 // followLinks differs from [filepath.EvalSymlinks] in that the target need not exist yet.
 // The caller has ruled out a loop of links.
 func followLinks(path string) string {
-	for !isDescriptor(path) {
+	for !IsDescriptor(path) {
 		target, err := os.Readlink(path)
 		if err != nil {
 			break

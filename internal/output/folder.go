@@ -11,169 +11,113 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rehook/rehook/internal/release"
 )
 
-const (
-	listName   = ".rehook-files"
-	listHeader = "# The files that rehook wrote here. It changes and removes no others.\n"
-)
+// Folder is where the files of one release go.
+type Folder struct {
+	Path string
+	// ReleaseName is empty if the user gave none.
+	ReleaseName string
+}
 
-// SyncFolder makes dir hold the files, given by slash-separated paths, and removes
-// those of an earlier Sync that are not among them. If it fails, dir is as it was.
-func SyncFolder(dir string, files map[string][]byte) (err error) {
+// Sync makes the folder hold the files of a release, whose paths are relative and have slashes. It removes those of
+// an earlier Sync that are not among them, and refuses the folder of another release. If it fails, nothing changes.
+func (f Folder) Sync(r *release.Release, files []File) error {
+	changes, err := f.plan(r, files)
+	if err != nil {
+		return writeError(f.Path, err)
+	}
 	held := HoldInterrupt()
 	defer held.Release()
-	var spare []string // folders to remove at the end, if they are empty
+	var spare []string // folders that may be empty in the end
 	defer func() {
 		for _, folder := range slices.Backward(spare) {
-			_ = os.Remove(folder)
+			_ = os.Remove(folder) // only if it is empty
 		}
 	}()
-	if err := makeFolder(dir, &spare); err != nil {
-		return writeError(dir, err)
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return writeError(dir, err)
-	}
-	defer func() { err = errors.Join(err, root.Close()) }()
-	changes, err := plan(root, files)
-	if err != nil || len(changes) == 0 {
-		return writeError(dir, err)
-	}
-	var writes []File
-	for _, c := range changes {
-		f := File{Path: filepath.Join(dir, c.name), Data: c.data, remove: c.remove}
-		if path.Dir(c.name) != "." {
-			if c.remove {
-				spare = append(spare, filepath.Dir(f.Path))
-			} else if err := makeFolder(filepath.Dir(f.Path), &spare); err != nil {
-				return err
-			}
+	for i, change := range changes {
+		changes[i].Path = filepath.Join(f.Path, change.Path)
+		dir := filepath.Dir(changes[i].Path)
+		if change.remove && path.Dir(change.Path) != "." {
+			spare = append(spare, dir)
 		}
-		writes = append(writes, f)
+		spare = append(spare, missingFolders(dir)...)
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return writeError(dir, err)
+		}
 	}
-	return (&transaction{interrupted: held.Err}).run(writes)
+	return (&transaction{interrupted: held.Err}).run(changes)
 }
 
-// makeFolder makes a folder and those above it, and notes each that is new.
-func makeFolder(dir string, made *[]string) error {
-	var missing []string
-	for at := filepath.Clean(dir); at != filepath.Dir(at); at = filepath.Dir(at) {
-		if _, err := os.Lstat(at); err == nil {
-			break
-		}
-		missing = append(missing, at)
-	}
-	slices.Reverse(missing)
-	*made = append(*made, missing...)
-	return os.MkdirAll(dir, 0o777)
-}
-
-// Written returns the paths of the files that an earlier Sync left in dir.
-// It returns none for a list that Sync would refuse.
-func Written(dir string) []string {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
+// missingFolders returns those of dir and the folders above it that do not exist, outermost first.
+func missingFolders(dir string) []string {
+	if _, err := os.Lstat(dir); err == nil || dir == filepath.Dir(dir) {
 		return nil
 	}
-	defer func() { _ = root.Close() }()
-	owned, _ := readList(root)
-	var paths []string
-	for name := range owned {
-		paths = append(paths, filepath.Join(dir, name))
-	}
-	return paths
-}
-
-// change writes a file, or removes it.
-type change struct {
-	name   string
-	data   []byte
-	remove bool
-	old    fs.FileInfo // nil if there is no such file yet
+	return append(missingFolders(filepath.Dir(dir)), dir)
 }
 
 // plan finds what must change, and all reasons not to, before anything has.
-func plan(root *os.Root, files map[string][]byte) ([]change, error) {
-	owned, err := readList(root)
+func (f Folder) plan(r *release.Release, files []File) ([]File, error) {
+	listed, err := f.list()
 	if err != nil {
 		return nil, err
 	}
-	names := slices.Sorted(maps.Keys(files))
-	files = maps.Clone(files)
-	files[listName] = []byte(listHeader + strings.Join(names, "\n") + "\n")
-	owned[listName] = true
-
-	var changes []change
-	for _, name := range slices.Sorted(maps.Keys(owned)) {
-		if _, stays := files[name]; !stays {
-			// What the user has put in its place is the user's.
-			if old, err := plainFile(root, name); err == nil && old != nil {
-				changes = append(changes, change{name: name, remove: true, old: old})
-			}
-		}
+	next := list{files: map[string]bool{}}
+	if next.owner, err = f.claim(listed, r); err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		next.files[file.Path] = true
 	}
 	// Stale files go before the list forgets them, and new ones come after it has them.
-	for _, name := range append([]string{listName}, names...) {
-		old, err := plainFile(root, name)
-		if err != nil {
+	var changes []File
+	for _, name := range slices.Sorted(maps.Keys(listed.files)) {
+		// What the user has put in its place is the user's.
+		if exists, err := f.has(name); !next.files[name] && err == nil && exists {
+			changes = append(changes, File{Path: name, remove: true})
+		}
+	}
+	for _, file := range append([]File{{Path: listName, Data: next.text()}}, files...) {
+		switch old, err := f.read(file.Path); {
+		case err != nil:
 			return nil, err
+		case old != nil && bytes.Equal(old, file.Data):
+		case old != nil && !listed.files[file.Path] && file.Path != listName:
+			return nil, fmt.Errorf("%s is there already, and rehook did not write it; "+
+				"move it away, or choose another folder", file.Path)
+		default:
+			changes = append(changes, file)
 		}
-		if old != nil {
-			data, err := root.ReadFile(name)
-			switch {
-			case err != nil:
-				return nil, err
-			case bytes.Equal(data, files[name]):
-				continue
-			case !owned[name]:
-				return nil, fmt.Errorf("%s is there already, and rehook did not write it; move it away, or choose another folder", name)
-			}
-		}
-		changes = append(changes, change{name: name, data: files[name], old: old})
 	}
 	return changes, nil
 }
 
-func readList(root *os.Root) (map[string]bool, error) {
-	owned := map[string]bool{}
-	if info, err := plainFile(root, listName); err != nil || info == nil {
-		return owned, err
-	}
-	text, err := root.ReadFile(listName)
-	if err != nil {
+// read returns nil if there is no such file.
+func (f Folder) read(name string) ([]byte, error) {
+	if exists, err := f.has(name); !exists {
 		return nil, err
 	}
-	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
-		switch name := strings.TrimSpace(line); {
-		case name == "" || strings.HasPrefix(name, "#"):
-		case !filepath.IsLocal(name) || path.Clean(name) != name || path.Ext(name) != ".yaml":
-			return nil, fmt.Errorf("%s:%d: %q is no file that rehook would write; remove that line", listName, i+1, name)
-		default:
-			owned[name] = true
-		}
-	}
-	return owned, nil
+	return os.ReadFile(filepath.Join(f.Path, name))
 }
 
-// plainFile returns nil if there is no such file, and an error if a link or anything else is in its way.
-func plainFile(root *os.Root, name string) (fs.FileInfo, error) {
-	var info fs.FileInfo
+// has reports whether the file is there. It is an error if a link or anything else is in its way.
+func (f Folder) has(name string) (bool, error) {
 	at := ""
 	for part := range strings.SplitSeq(name, "/") {
 		at = path.Join(at, part)
-		var err error
-		switch info, err = root.Lstat(at); {
+		switch info, err := os.Lstat(filepath.Join(f.Path, at)); {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, nil
+			return false, nil
 		case err != nil:
-			return nil, err
+			return false, err
 		case info.Mode()&fs.ModeSymlink != 0:
-			return nil, fmt.Errorf("%s is a link, and rehook writes through none; move it away", at)
+			return false, fmt.Errorf("%s is a link, and rehook writes through none; move it away", at)
 		case at == name && !info.Mode().IsRegular(), at != name && !info.IsDir():
-			return nil, fmt.Errorf("%s is in the way of the file %s; move it away", at, name)
+			return false, fmt.Errorf("%s is in the way of the file %s; move it away", at, name)
 		}
 	}
-	return info, nil
+	return true, nil
 }

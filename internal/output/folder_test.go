@@ -2,8 +2,10 @@ package output
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +39,17 @@ func check(t *testing.T, err error) {
 	}
 }
 
+func syncFolder(t *testing.T, dir string, contents map[string][]byte) error {
+	t.Helper()
+	r, err := load("shop")
+	check(t, err)
+	var files []File
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		files = append(files, File{Path: name, Data: contents[name]})
+	}
+	return Folder{Path: dir}.Sync(r, files)
+}
+
 var first = map[string][]byte{"a/old.yaml": []byte("old"), "b/same.yaml": []byte("same"), "top.yaml": []byte("1")}
 
 func TestRefusalsChangeNothing(t *testing.T) {
@@ -58,11 +71,11 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			base := t.TempDir()
 			dir, outside := filepath.Join(base, "out"), filepath.Join(base, "outside")
-			check(t, SyncFolder(outside, map[string][]byte{"mine.yaml": []byte("mine")}))
-			check(t, SyncFolder(dir, first))
+			check(t, syncFolder(t, outside, map[string][]byte{"mine.yaml": []byte("mine")}))
+			check(t, syncFolder(t, dir, first))
 			check(t, test.prepare(dir, outside))
 			before := snapshot(t, base)
-			if err := SyncFolder(dir, next); err == nil || !strings.Contains(err.Error(), test.want) {
+			if err := syncFolder(t, dir, next); err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want an error with %q", err, test.want)
 			}
 			if diff := cmp.Diff(before, snapshot(t, base)); diff != "" {
@@ -74,10 +87,10 @@ func TestRefusalsChangeNothing(t *testing.T) {
 
 func TestFailureHalfwayIsTakenBack(t *testing.T) {
 	dir := t.TempDir()
-	check(t, SyncFolder(dir, first))
+	check(t, syncFolder(t, dir, first))
 	before := snapshot(t, dir)
 	// This name sorts last, and is too long.
-	err := SyncFolder(dir, map[string][]byte{"c/new.yaml": nil, "top.yaml": []byte("2"), "z/" + strings.Repeat("z", 300) + ".yaml": nil})
+	err := syncFolder(t, dir, map[string][]byte{"c/new.yaml": nil, "top.yaml": []byte("2"), "z/" + strings.Repeat("z", 300) + ".yaml": nil})
 	if err == nil || !strings.Contains(err.Error(), "too long") {
 		t.Fatalf("got %v, want a name that is too long", err)
 	}
@@ -88,10 +101,10 @@ func TestFailureHalfwayIsTakenBack(t *testing.T) {
 
 func TestUnchangedFilesAreNotWritten(t *testing.T) {
 	dir := t.TempDir()
-	check(t, SyncFolder(dir, first))
+	check(t, syncFolder(t, dir, first))
 	before, err := os.Stat(filepath.Join(dir, "b", "same.yaml"))
 	check(t, err)
-	check(t, SyncFolder(dir, map[string][]byte{"b/same.yaml": []byte("same")}))
+	check(t, syncFolder(t, dir, map[string][]byte{"b/same.yaml": []byte("same")}))
 	after, err := os.Stat(filepath.Join(dir, "b", "same.yaml"))
 	check(t, err)
 	if !os.SameFile(before, after) {

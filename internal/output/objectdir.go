@@ -3,6 +3,7 @@ package output
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,10 +11,10 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
-// WriteObjects makes dir hold the release. If the engine applies files by their names, ordered keeps the objects' order.
-func WriteObjects(dir string, r *release.Release, ordered bool) error {
-	files, names := map[string][]byte{}, FileNames{}
-	objects := r.Objects()
+// WriteObjects gives each object a file. If the engine applies files by their names, ordered keeps the objects' order.
+func (f Folder) WriteObjects(r *release.Release, ordered bool) error {
+	objects, names := r.Objects(), FileNames{}
+	files := make([]File, len(objects))
 	prefixes := make([]string, len(objects))
 	if ordered {
 		prefixes = orderPrefixes(objects)
@@ -23,9 +24,9 @@ func WriteObjects(dir string, r *release.Release, ordered bool) error {
 		if err != nil {
 			return err
 		}
-		files[prefixes[i]+names.Next(r, o)] = text
+		files[i] = File{Path: prefixes[i] + names.Next(r, o), Data: text, Secret: release.HoldsSecretValue(o.Manifest)}
 	}
-	return SyncFolder(dir, files)
+	return f.Sync(r, files)
 }
 
 // orderPrefixes numbers the stages, and the kinds within each as Helm orders them, so that a new object renames no other file.
@@ -62,4 +63,13 @@ func (n FileNames) Next(r *release.Release, o *release.Object) string {
 		stem += "_" + strconv.Itoa(n[stem])
 	}
 	return stem + ".yaml"
+}
+
+// KindInName returns the kind, in lower case, of the object that a file with a name from [FileNames] was written for.
+func KindInName(file string) string {
+	kind, _, isObject := strings.Cut(strings.TrimLeft(filepath.Base(file), "0123456789-"), "-")
+	if !isObject {
+		return ""
+	}
+	return kind
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
@@ -29,11 +30,22 @@ func JSON(w io.Writer, findings []finding.Finding) error {
 
 // WriteJSON prints a document in the form that all of rehook's JSON has.
 func WriteJSON[T any](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, activeInJSON().ReplaceAllStringFunc(text.String(), func(active string) string {
+		first, size := utf8.DecodeRuneInString(active)
+		return fmt.Sprintf(`\u%04x`, first) + active[size:]
+	}))
+	return err
 }
+
+// activeInJSON matches what a terminal or a CI system would act on, and the encoder leaves as it is.
+var activeInJSON = release.Pattern(`[\x{7f}-\x{9f}]|#(vso|teamcity)?\[`)
 
 // Text prints the findings for people, and ends with what to do. Accepted ones are left out, but for errors.
 func Text(w io.Writer, findings []finding.Finding, host finding.Host) error {
@@ -178,8 +190,15 @@ func Names(names []string) string {
 	return fmt.Sprintf("%s and %d more", Printable(strings.Join(shown, ", ")), len(names)-len(shown))
 }
 
-// Printable escapes what a terminal would act on, so that users' text stays text.
+// ciCommands defuses what GitHub Actions, Azure Pipelines and TeamCity obey anywhere in a line of a log.
+var ciCommands = strings.NewReplacer("##[", `#\x23[`, "##vso[", `#\x23vso[`, "##teamcity[", `#\x23teamcity[`)
+
+// Printable escapes what a terminal or a CI system would act on, so that users' text stays text.
 func Printable(text string) string {
+	// GitHub Actions obeys a line that starts with two colons, however it is indented.
+	if text = ciCommands.Replace(text); strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, "::", `\x3a:`, 1)
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsGraphic(r) {

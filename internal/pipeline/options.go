@@ -62,6 +62,8 @@ type Options struct {
 	Host finding.Host `yaml:"-"`
 	// AnnotateWarnings also writes each warning onto its object, for hosts whose stderr nobody sees.
 	AnnotateWarnings bool `yaml:"-"`
+	// ToFile has every document parsed in full, as Strict does, since no engine will read the output at once.
+	ToFile bool `yaml:"-"`
 	// OnEdit, if set, is told of each change that a rule makes to an object.
 	OnEdit func(Edit) `yaml:"-"`
 

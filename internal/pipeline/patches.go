@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 type PatchesResult struct {
 	Text     []byte
 	Findings []finding.Finding
+	// HoldsSecret is set if a patch has a Secret's values.
+	HoldsSecret bool
 }
 
 // Patches transforms the inputs with the engine helm. Like [pipeline.Run], it returns the findings also when they fail the run.
@@ -50,12 +53,13 @@ func Patches(options Options, inputs ...yaml.Input) (PatchesResult, error) {
 	if slices.ContainsFunc(patched.Findings, func(f finding.Finding) bool { return f.Fails(options.Strict) }) {
 		return PatchesResult{Findings: patched.Findings}, ErrFindings
 	}
-	return PatchesResult{Text: text, Findings: patched.Findings}, nil
+	return PatchesResult{Text: text, Findings: patched.Findings, HoldsSecret: w.holdsSecret}, nil
 }
 
 type patchWriter struct {
 	chart       *release.Release
 	differences []finding.Difference
+	holdsSecret bool
 	stems       map[release.Key][]*release.Object
 }
 
@@ -93,6 +97,7 @@ func (w *patchWriter) helmRelease(edited []*yaml.Manifest) *yaml.Node {
 		case strategy == separate && edited[i] != nil && isHook(edited[i]) != o.Helm().Declared:
 			w.report(o.Describe(), unpatched.Of("No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other."))
 		default:
+			w.holdsSecret = w.holdsSecret || o.IsSecret() && cmp.Or(yaml.Get(patch, "data"), yaml.Get(patch, "stringData")) != nil
 			text, _ := yaml.Encode(patch) // its values were parsed from YAML
 			entry := yaml.Map()
 			yaml.Set(entry, "target", w.target(o))

@@ -34,6 +34,9 @@ type Result struct {
 
 // Run transforms the inputs as one release. An error other than [ErrFindings] means bad input or bad options.
 func Run(options Options, inputs ...yaml.Input) (Result, error) {
+	if options.Strict || options.ToFile {
+		return run(yaml.ParseAll, options, inputs)
+	}
 	return run(yaml.ParseOnDemand, options, inputs)
 }
 
@@ -100,7 +103,11 @@ func Apply(s *yaml.Stream, options Options, chosen ...string) (Result, error) {
 			return find(list, d.Rule) == nil && !slices.Contains(chosen, d.Rule)
 		})
 	}
-	result.Life, result.Findings = judged.Life, result.Finish(append(p.Said(), judged.Differences...)...)
+	differences := append(p.Said(), judged.Differences...)
+	if changes := options.facts.Changes; changes != nil {
+		differences = append(differences, changes.Said...)
+	}
+	result.Life, result.Findings = judged.Life, result.Finish(differences...)
 	if options.AnnotateWarnings {
 		annotateWarnings(r, result.Findings)
 	}

@@ -71,7 +71,7 @@ var (
 func (c *cluster) checkValues() {
 	switch {
 	case c.Changes != nil && c.Changes.Carried:
-		c.checkCarried()
+		// They stay as the previous output has them.
 	case c.Simulator == Helm:
 		// Helm renders once for each release, and with the cluster at hand.
 	case c.Changes == nil:
@@ -102,6 +102,9 @@ func (c *cluster) checkChangingFields() {
 	freezes = freezes || slices.ContainsFunc(c.differences, func(d difference) bool {
 		return slices.Contains(d.Settings.SyncOptions, argocd.RespectIgnoreDifferences)
 	})
+	escapes := release.Checksummed(c.applied, (*object).EscapesDigests, func(all []bool) bool {
+		return slices.Contains(all, true)
+	})
 	for _, o := range changing {
 		isCompared := c.Simulator == ArgoCD && !argocd.Read(o).Hook
 		isFrozen := isCompared && freezes && !o.IsRunnable()
@@ -113,7 +116,7 @@ func (c *cluster) checkChangingFields() {
 			c.reportAt(finding.Syncs, o, refusedDryRun.Of(volatile.List(immutable)).With(noDryRun))
 		}
 		if isFrozen {
-			c.checkFrozen(o)
+			c.checkFrozen(o, escapes)
 		}
 	}
 }

@@ -15,6 +15,14 @@ var (
 	frozenText        = frozen(finding.Differs, "the whole of %s, so that a change to the rest of its text does not arrive.")
 )
 
+var unfollowedSecret = &cause{
+	Rule: finding.RuleChangingValue, Grade: finding.Differs, OnlyWith: argocd.RespectIgnoreDifferences,
+	Title: "Pods keep the old value of a Secret",
+	Message: argocd.RespectIgnoreDifferences + " also freezes the checksum %s. Where rehook runs without " +
+		release.DigestKeyVariable + ", a new value in a Secret does not restart the pods.",
+	Remedy: say("Set that variable to a secret text on the repo server, unless it is set there already."),
+}
+
 func frozen(grade finding.Grade, what string) *cause {
 	return &cause{
 		Rule: finding.RuleChangingValue, Grade: grade, OnlyWith: argocd.RespectIgnoreDifferences,
@@ -24,13 +32,15 @@ func frozen(grade finding.Grade, what string) *cause {
 }
 
 // checkFrozen says what else RespectIgnoreDifferences stops, since it holds for the whole Application.
-func (c *cluster) checkFrozen(o *object) {
+func (c *cluster) checkFrozen(o *object, escapes func(*object) bool) {
 	hasInputs := o.Get("spec", "template", "metadata", "annotations", release.AnnotationInputs) != nil
 	causeOf := func(f release.ChangingField) *cause {
 		switch {
 		case f.Structural, f.Certificate && f.Once:
 		case f.Certificate:
 			return frozenCertificate
+		case f.Checksum && hasInputs && volatile.IsMark(f) && f.Hidden && escapes(o):
+			return unfollowedSecret
 		case f.Checksum && hasInputs && volatile.IsMark(f):
 			return replacedChecksum
 		case f.Checksum:
@@ -42,7 +52,7 @@ func (c *cluster) checkFrozen(o *object) {
 		}
 		return nil
 	}
-	for _, why := range []*cause{frozenCertificate, replacedChecksum, frozenChecksum, frozenValue, frozenText} {
+	for _, why := range []*cause{frozenCertificate, unfollowedSecret, replacedChecksum, frozenChecksum, frozenValue, frozenText} {
 		if pointers := volatile.Pointers(o, func(f release.ChangingField) bool { return causeOf(f) == why }); len(pointers) > 0 {
 			c.reportAt(finding.Upgrade, o, why.Of(volatile.List(pointers)))
 		}

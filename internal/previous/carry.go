@@ -10,63 +10,52 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// Carrier renders a chart with the previous output's values.
-type Carrier struct {
-	Renderer volatile.Renderer
-	Request  volatile.Request
-	Previous *release.Release
-	// Printed holds the lines at which those objects of the probed render start that reach the output.
-	Printed map[int]bool
-}
-
-// Carry returns the probed render with the old values, and its changing fields.
+// work gives one render the old values.
 //
 // It finds the results of random functions in the previous output and renders with those, so that all which derives
-// from them is right. What cannot be found, such as an authority's key, is copied field by field if its inputs are the same.
-func (c Carrier) Carry(ctx context.Context, probed volatile.Probed) ([]byte, *release.Changes, error) {
-	changes := *probed.Changes
-	if changes.Carried = true; !probed.Varies && !probed.LooksUp {
-		return probed.Manifests, &changes, nil
-	}
-	c.Request.Namespace = probed.Namespace
-	w := &work{Carrier: c, ctx: ctx, latest: probed.Rendered}
-	first, err := w.objectsOf(probed.Manifests)
-	if err != nil {
-		return nil, nil, err
-	}
-	w.objects = first
-	for _, o := range first {
-		o.Mark(&changes)
-	}
-	w.readFields(first)
-	if err := w.carry(); err != nil {
-		return nil, nil, fmt.Errorf("rendering with the previous values: %w", err)
-	}
-	manifests, objects, err := w.write()
-	if err != nil {
-		return nil, nil, err
-	}
-	w.noteRenamed(objects)
-	// A name that has got its old value back is a new identity.
-	changes.Fields = map[release.Identity][]release.ChangingField{}
-	for i, o := range first {
-		if len(o.Changing()) > 0 {
-			changes.Fields[objects[i].Identity()] = o.Changing()
-		}
-	}
-	return manifests, &changes, nil
-}
-
+// from them is right. What cannot be found, such as an authority's key, is copied field by field if its inputs are
+// the same.
 type work struct {
 	Carrier
 	ctx    context.Context
+	first  *release.Release
 	latest volatile.Rendered
 	// objects are those of the latest render, in the order of the first. olds has each in the previous output, or nil.
 	objects, olds []*object
+	printed       []bool
 	fields        []*field
-	unknown       []int // the calls whose old results were not found
+	unknown       []int           // the calls whose old results were not found
+	isNew         map[*field]bool // the fields that those feed
 	edits         []edit
+	revisions     map[int]int
 	added         []*object
+
+	// manifests is the result. all holds its objects, and written those of the first render, in that order.
+	manifests []byte
+	all       *release.Release
+	written   []*object
+
+	// install is the render from which objects of the previous output are carried over. Stranded ones could not be.
+	install     *work
+	carriedOver map[*object]bool
+	stranded    []*object
+}
+
+func (c Carrier) start(ctx context.Context, probed volatile.Probed) (*work, error) {
+	_, first, err := load(c.Request.Namespace, yaml.Input{Name: "chart", Data: probed.Manifests})
+	if err != nil {
+		return nil, err
+	}
+	first.Mark(probed.Changes)
+	w := &work{
+		Carrier: c, ctx: ctx, first: first, latest: probed.Rendered, objects: first.Objects(),
+		revisions: map[int]int{}, carriedOver: map[*object]bool{},
+	}
+	olds := findAll(w.objects, c.Previous.Release)
+	for _, o := range w.objects {
+		w.olds = append(w.olds, olds[o])
+	}
+	return w, nil
 }
 
 func (w *work) objectsOf(manifests []byte) ([]*object, error) {
@@ -77,26 +66,36 @@ func (w *work) objectsOf(manifests []byte) ([]*object, error) {
 	return r.Objects(), nil
 }
 
-func (w *work) readFields(objects []*object) {
-	olds := findAll(objects, w.Previous)
-	for position, o := range objects {
-		w.olds = append(w.olds, olds[o])
+// carry writes the render, with the old values in those objects that will be printed.
+func (w *work) carry(isPrinted func(position int) bool) error {
+	for position, o := range w.objects {
+		w.printed = append(w.printed, isPrinted(position))
 		for i := range o.Changing() {
-			if f := newField(&o.Changing()[i], position, o, olds[o]); f != nil && w.Printed[o.Place.Line] {
+			if f := newField(&o.Changing()[i], position, o, w.olds[position]); f != nil && w.printed[position] {
 				w.fields = append(w.fields, f)
 			}
 		}
 	}
+	err := w.keepValues()
+	if err == nil {
+		err = w.follow()
+	}
+	if err != nil {
+		return fmt.Errorf("rendering with the previous values: %w", err)
+	}
+	return w.write()
 }
 
-func (w *work) carry() error {
+func (w *work) keepValues() error {
+	w.findExpired()
 	w.replay()
 	var copied, stale []*field
 	for _, f := range w.fields {
 		switch {
 		case f.hasOld && f.old == f.value:
 			f.kept = true
-		case f.hasOld && f.sameInputs:
+		case f.isOpenChecksum():
+		case f.hasOld && f.sameInputs && !f.expired:
 			f.kept, copied = true, append(copied, f)
 		default:
 			stale = append(stale, f)
@@ -110,7 +109,7 @@ func (w *work) carry() error {
 			w.edits = append(w.edits, edit{f.position, f.Path, f.oldNode()})
 		}
 	}
-	if w.latest.LooksUp {
+	if w.latest.LooksUp && w.Request.Cluster == nil {
 		return w.answerLookups()
 	}
 	return nil
@@ -188,17 +187,16 @@ func (w *work) renew(copied, stale []*field) error {
 	if len(stale) == 0 || len(w.unknown) == 0 {
 		return nil
 	}
-	isNew, err := w.fedBy(w.unknown...)
-	if err != nil {
+	if err := w.findNew(); err != nil {
 		return err
 	}
-	renewed := slices.DeleteFunc(slices.Clone(stale), func(f *field) bool {
+	anew := slices.DeleteFunc(slices.Clone(stale), func(f *field) bool {
 		probe := *f
-		return !isNew[f] || probe.agreeWith(copied)
+		return !w.isNew[f] || probe.agreeWith(copied)
 	})
 	var groups []map[*field]bool
 	for _, i := range w.unknown {
-		if len(renewed) > 0 && len(copied) > 0 {
+		if len(anew) > 0 && len(copied) > 0 {
 			group, err := w.fedBy(i)
 			if err != nil {
 				return err
@@ -206,19 +204,40 @@ func (w *work) renew(copied, stale []*field) error {
 			groups = append(groups, group)
 		}
 	}
-	for i := 0; i < len(renewed); i++ {
+	for i := 0; i < len(anew); i++ {
 		for _, other := range copied {
-			if other.kept && !renewed[i].Checksum && slices.ContainsFunc(groups, func(fed map[*field]bool) bool { return fed[renewed[i]] && fed[other] }) {
-				other.kept, renewed = false, append(renewed, other)
+			feedsBoth := func(fed map[*field]bool) bool { return fed[anew[i]] && fed[other] }
+			if other.kept && !anew[i].Checksum && slices.ContainsFunc(groups, feedsBoth) {
+				other.kept, other.expired = false, anew[i].expired
+				anew = append(anew, other)
 			}
 		}
 	}
 	copied = slices.DeleteFunc(copied, func(f *field) bool { return !f.kept })
 	for _, f := range stale {
-		f.kept = isNew[f] && !slices.Contains(renewed, f) && f.agreeWith(copied)
+		f.kept = w.isNew[f] && !slices.Contains(anew, f) && f.agreeWith(copied)
 	}
-	for _, f := range renewed {
-		f.Renewed = f.hasOld && !f.Checksum
+	return w.noteRenewed(anew)
+}
+
+func (w *work) findNew() (err error) {
+	if w.isNew == nil && len(w.unknown) > 0 {
+		w.isNew, err = w.fedBy(w.unknown...)
 	}
-	return nil
+	return err
+}
+
+// noteRenewed marks the fields that get a new value, and those among them that a new password or key feeds.
+func (w *work) noteRenewed(fields []*field) (err error) {
+	draws := slices.DeleteFunc(slices.Clone(w.unknown), func(i int) bool {
+		return !volatile.Functions[w.latest.Calls[i].Function].IsChance
+	})
+	var drawn map[*field]bool
+	if len(fields) > 0 && len(draws) > 0 {
+		drawn, err = w.fedBy(draws...)
+	}
+	for _, f := range fields {
+		f.renewed, f.drawn, f.Unsalted = true, drawn[f], false
+	}
+	return err
 }

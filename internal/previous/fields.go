@@ -23,7 +23,16 @@ type field struct {
 	sameInputs bool
 	// kept is set once the old value, or one that agrees with the old values, is to be written.
 	kept bool
+	// renewed is set if it gets a new value, and drawn if a random function that has no old result feeds that.
+	renewed, drawn bool
+	// isRemade is set if it holds a certificate or a key that Helm makes anew at each upgrade.
+	isRemade bool
+	// expired is set if it holds a certificate that is due for renewal, or belongs with one.
+	expired bool
 }
+
+// isOpenChecksum reports whether it is a checksum of whose inputs nothing may be recorded.
+func (f *field) isOpenChecksum() bool { return f.Checksum && f.Hidden }
 
 func newField(f *release.ChangingField, position int, o, old *object) *field {
 	node, _ := f.In(o.Get())
@@ -38,12 +47,19 @@ func newField(f *release.ChangingField, position int, o, old *object) *field {
 	if node := counterpart(o.Get(), old.Get(), f.Path); yaml.IsScalar(node) {
 		this.wasBare = !isText(node)
 	}
+	if f.Hidden && this.hasOld && o.IsInstallOnly() && old.HasAnnotation(release.AnnotationDigest) {
+		// The Job is named after its pinned fields, and must not run again.
+		f.Pinned = this.oldNode()
+	}
 	if f.Pinned != nil && this.old == yaml.Text(f.Pinned) {
 		// A rule has pinned it, and will again.
 		return nil
 	}
-	if recorded := release.SplitList(old.Annotation(release.AnnotationInputs)); len(recorded) > 0 && f.Inputs != "" {
-		this.sameInputs = slices.Contains(recorded, f.Inputs)
+	if recorded := release.SplitList(old.Annotation(release.AnnotationInputs)); len(recorded) > 0 && f.Inputs != "" &&
+		!f.Hidden {
+		f.Unsalted = slices.Contains(recorded, f.Inputs)
+		this.sameInputs = f.Unsalted || slices.Contains(recorded, f.SaltedInputs(this.old)) ||
+			slices.Contains(recorded, f.SaltedInputs(release.DigestKey()))
 	} else {
 		this.sameInputs = f.Pinned != nil && f.Inputs == "" || !f.Checksum && this.looksTheSame()
 	}

@@ -42,7 +42,7 @@ func (c passwordChart) Render(_ context.Context, request volatile.Request) (vola
 // carried returns the chart's objects, with the values of the previous output.
 func carried(t *testing.T, chart passwordChart, previous []byte) ([]*object, error) {
 	t.Helper()
-	old, err := Parse("shop", yaml.Input{Name: "previous.yaml", Data: previous})
+	old, err := parse("shop", nil, yaml.Input{Name: "previous.yaml", Data: previous})
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,10 @@ func carried(t *testing.T, chart passwordChart, previous []byte) ([]*object, err
 	if err != nil {
 		t.Fatal(err)
 	}
-	manifests, _, err := Carrier{Renderer: chart, Previous: old, Printed: map[int]bool{first.Objects()[0].Place.Line: true}}.Carry(t.Context(), probed)
+	printed := func(volatile.Probed) (map[int]bool, error) {
+		return map[int]bool{first.Objects()[0].Place.Line: true}, nil
+	}
+	manifests, _, err := Carrier{Renderer: chart, Previous: old, Printed: printed}.Carry(t.Context(), probed, nil)
 	if err != nil {
 		return nil, err
 	}

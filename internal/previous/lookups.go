@@ -13,7 +13,7 @@ import (
 // stays that of the first render, and so does what the chart leaves out once it exists, which must not be pruned.
 func (w *work) answerLookups() error {
 	request := w.Request
-	request.Cluster = volatile.Cluster(w.Previous, w.Previous.Objects(), w.latest.Templates)
+	request.Cluster = volatile.Cluster(w.Previous.Release, w.Previous.Objects(), w.latest.Templates)
 	answered, err := w.Renderer.Render(w.ctx, request)
 	if err != nil {
 		return err
@@ -38,6 +38,18 @@ func (w *work) answerLookups() error {
 	}
 	partners, added := volatile.Pair(w.objects, objects)
 	repeats, _ := volatile.Pair(objects, others)
+	// Objects that only take each other's place in a template are not the same.
+	paired := len(partners)
+	for position, first := range w.first.Objects() {
+		o := w.objects[position]
+		if partners[o] != nil && partners[o].Name != o.Name && first.SteadyName() == first.ChartName() {
+			delete(partners, o)
+		}
+	}
+	isRandom := func(o *object) bool { return repeats[o] == nil || !yaml.Equal(o.Get(), repeats[o].Get()) }
+	if (len(partners) < paired || slices.ContainsFunc(added, isRandom)) && !w.Request.IsInstall {
+		return errGuarded // only a render that has these objects from the start can keep their values
+	}
 	w.added = added
 	fields := map[int]map[string]*field{}
 	for _, f := range w.fields {
@@ -62,11 +74,16 @@ func (w *work) takeOver(position int, found, repeat *object, fields map[string]*
 		value, _ := at.In(found.Get())
 		again, _ := at.In(repeat.Get())
 		f := fields[argocd.Pointer(path...)]
-		if f != nil && f.kept || !yaml.Equal(value, again) || w.isSameChecksum(position, path) {
+		isSteady := yaml.Equal(value, again)
+		switch {
+		case f != nil && f.kept, w.isSameChecksum(position, path):
 			return
-		}
-		if f != nil {
-			f.Renewed = false
+		case f != nil && isSteady:
+			f.renewed = false
+		case f != nil && f.renewed && f.Certificate:
+			// The authority that the chart has looked up must sign it.
+		case !isSteady:
+			return
 		}
 		w.edits = append(w.edits, edit{position, path, value})
 	}

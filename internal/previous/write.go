@@ -52,14 +52,14 @@ func haveSameShape(objects, others []*object) bool {
 	})
 }
 
-// write returns the latest render with the edits, and its objects in the order of the first render.
-func (w *work) write() ([]byte, []*object, error) {
+// write makes the edits in the latest render.
+func (w *work) write() error {
 	byLine := slices.SortedStableFunc(slices.Values(w.objects), func(a, b *object) int { return cmp.Compare(a.Place.Line, b.Place.Line) })
 	// The encoder would lay a value out in its own way, and the output must be byte for byte what it was.
 	s, r, err := load(w.Request.Namespace, yaml.Input{Name: "chart", Data: w.editText()})
 	if err != nil || !haveSameShape(byLine, r.Objects()) {
 		if s, r, err = load(w.Request.Namespace, yaml.Input{Name: "chart", Data: w.latest.Manifests}); err != nil {
-			return nil, nil, err
+			return err
 		}
 	}
 	inOrder := func(objects []*object) []*object {
@@ -79,22 +79,26 @@ func (w *work) write() ([]byte, []*object, error) {
 			e.apply(o.Edit())
 		}
 	}
+	for position, revision := range w.revisions {
+		objects[position].SetAnnotation(release.AnnotationRevision, strconv.Itoa(revision))
+	}
 	pieces, err := s.Pieces()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	for _, o := range w.added {
 		text, err := o.Text()
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
 		pieces = append(pieces, []byte("---\n"), bytes.TrimPrefix(text, []byte("---\n")))
 	}
-	manifests := bytes.Join(pieces, nil)
-	if objects, err = w.objectsOf(manifests); err != nil {
-		return nil, nil, err
+	w.manifests = bytes.Join(pieces, nil)
+	if _, w.all, err = load(w.Request.Namespace, yaml.Input{Name: "chart", Data: w.manifests}); err != nil {
+		return err
 	}
-	return manifests, inOrder(objects), nil
+	w.written = inOrder(w.all.Objects())
+	return nil
 }
 
 func (e edit) apply(root *yaml.Node) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
@@ -24,8 +25,10 @@ type Changes struct {
 	UpgradeFails bool
 	// Carried is set if the values are taken from the previous output, and so stay put.
 	Carried bool
-	// NoPrevious names that output if there is none yet.
-	NoPrevious string
+	// Said holds the findings about that output.
+	Said []finding.Difference
+	// Committed is set if the output is kept in files, so that no engine renders the chart again.
+	Committed bool
 }
 
 // Upgraded says how an object of the install differs at an upgrade.
@@ -63,16 +66,25 @@ type ChangingField struct {
 	Certificate bool
 	// Checksum is set if it is a digest that only serves to restart pods.
 	Checksum bool
-	// Renewed is set if the previous output has a value for it that could not be kept.
-	Renewed bool
-	// LeftIn names a Secret of the previous output that is gone, and that has another value under this key.
-	LeftIn string
+	// Hidden is set if Pinned has zeros for a hash, since a Secret's value may have gone into that.
+	// Such a checksum has no Inputs.
+	Hidden bool
+	// Unsalted is set if the previous output records Inputs as they are.
+	Unsalted bool
 	// Structural is set if no engine can ignore it: it is a name, repeats a changing one, or changes its shape.
 	Structural bool
 }
 
 // IsName reports whether the field is the object's name.
 func (f ChangingField) IsName() bool { return slices.Equal(f.Path, []string{"metadata", "name"}) }
+
+// IsData reports whether the field holds values of a Secret or a ConfigMap.
+func (f ChangingField) IsData() bool {
+	return len(f.Path) > 0 && (f.Path[0] == "data" || f.Path[0] == "stringData")
+}
+
+// SaltedInputs returns a digest of Inputs that tells nothing to one who does not know the salt.
+func (f ChangingField) SaltedInputs(salt string) string { return Hash([]byte(salt), []byte(f.Inputs)) }
 
 // IsUnder reports whether the field is below the path.
 func (f ChangingField) IsUnder(path ...string) bool {
@@ -111,7 +123,10 @@ func (f ChangingField) Pin(root *yaml.Node) {
 
 // Mark tells each object its changing fields.
 func (r *Release) Mark(changes *Changes) {
-	if changes != nil && len(changes.Fields) > 0 {
+	if changes == nil {
+		return
+	}
+	if r.Carried, r.Committed = changes.Carried, changes.Committed; len(changes.Fields) > 0 {
 		for _, o := range r.objects {
 			o.Mark(changes)
 		}

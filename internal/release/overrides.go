@@ -21,6 +21,8 @@ const (
 	annotationRun        = ownPrefix + "run"
 	AnnotationDisable    = ownPrefix + "disable"
 	AnnotationAccept     = ownPrefix + "accept"
+	// AnnotationRevision stands for a Secret's values in digests. --previous counts it up where the user does not.
+	AnnotationRevision = ownPrefix + "revision"
 )
 
 // Annotations that rehook writes.
@@ -98,7 +100,7 @@ func readOverrides(o *Object) (Overrides, error) {
 			s.Disable = SplitList(value)
 		case key == AnnotationAccept:
 			s.Accept = SplitList(value)
-		case strings.HasPrefix(key, AnnotationWarning):
+		case strings.HasPrefix(key, AnnotationWarning), key == AnnotationRevision:
 		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationInputs, AnnotationHeld, AnnotationForEvent, AnnotationStage, AnnotationFilteredBy}, key):
 			err = errors.New("rehook has no such annotation (drop, leave-alone, events, ordinary, run, disable, accept)")
 		}

@@ -18,6 +18,8 @@ type Release struct {
 	// is inferred, and empty if nothing tells.
 	Namespace      string
 	NamespaceGiven bool
+	// Carried and Committed are those of the [Changes] that it was marked with.
+	Carried, Committed bool
 
 	stream  *yaml.Stream
 	objects []*Object

@@ -47,10 +47,14 @@ func Diagnose(app application.Application, now time.Time, patience time.Duration
 
 // CLIName returns the name by which the argocd program knows an Application.
 func CLIName(app application.Application) string {
+	name := app.Metadata.Name
 	if namespace := app.Metadata.Namespace; namespace != "" && namespace != "argocd" {
-		return namespace + "/" + app.Metadata.Name
+		name = namespace + "/" + name
 	}
-	return app.Metadata.Name
+	if strings.HasPrefix(name, "-") {
+		return "argocd/" + name // so that it is no flag
+	}
+	return name
 }
 
 var waiting = regexp.MustCompile(`^waiting for (completion of hook|healthy state of|deletion of hook|deletion of) ([^/\s]*)/(\w+)/(\S+)`)
@@ -191,7 +195,10 @@ func title(r application.Resource) string {
 	return fmt.Sprintf("the %s hook %s/%s", r.HookType, r.Kind, r.Name)
 }
 
-func reference(r application.Resource) string { return strings.ToLower(r.Kind) + "/" + r.Name }
+// reference names an object for kubectl. It is never a flag.
+func reference(r application.Resource) string {
+	return strings.TrimLeft(strings.ToLower(r.Kind), "-") + "/" + r.Name
+}
 
 func remove(r application.Resource) []string {
 	return []string{"kubectl", "-n", r.Namespace, "delete", reference(r), "--ignore-not-found"}

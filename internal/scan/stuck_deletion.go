@@ -49,7 +49,10 @@ func deletion(app application.Application) *Diagnosis {
 		Value []string `json:"value"`
 	}
 	patch, _ := json.Marshal([]operation{{"test", "/metadata/finalizers", app.Metadata.Finalizers}, {"replace", "/metadata/finalizers", kept}}) // strings always encode
-	d.Commands = [][]string{{"kubectl", "-n", cmp.Or(app.Metadata.Namespace, "argocd"), "patch", "application", app.Metadata.Name, "--type", "json", "-p", string(patch)}}
+	d.Commands = [][]string{{
+		"kubectl", "-n", cmp.Or(app.Metadata.Namespace, "argocd"), "patch", "application/" + app.Metadata.Name,
+		"--type", "json", "-p", string(patch),
+	}}
 	return d
 }
 

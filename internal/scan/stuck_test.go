@@ -103,3 +103,16 @@ func FuzzDiagnose(f *testing.F) {
 		}
 	})
 }
+
+func TestNoNameBecomesAFlag(t *testing.T) {
+	for _, text := range []string{
+		syncOf("Failed", "failed", "kind: --all, name: migrate, hookType: PreSync, hookPhase: Failed", ""),
+		deleting(postDelete, ""),
+	} {
+		got, err := diagnose(strings.Replace(text, "name: shop", "name: --all", 1))
+		if _, commands, _ := strings.Cut(got, " [["); err != nil || !strings.Contains(commands, "/--all") ||
+			strings.Contains(commands, " --all") {
+			t.Errorf("got %v: %s", err, got)
+		}
+	}
+}

@@ -72,7 +72,7 @@ func IsChecksum(path []string, text string) bool {
 	return strings.Trim(text, "0123456789abcdef") == "" && (len(text) >= shortest || strings.Contains(strings.ToLower(path[len(path)-1]), "checksum"))
 }
 
-// inputsOf is only 16 bits long, so that it tells next to nothing of a Secret.
+// inputsOf returns "" for a field that nothing but chance feeds.
 func inputsOf(path []string, pinned *yaml.Node) string {
 	if text := yaml.Text(pinned); yaml.IsScalar(pinned) && (IsFiller(text) || IsFiller(Decoded(text))) {
 		return ""

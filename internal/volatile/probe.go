@@ -31,7 +31,7 @@ func (p Probed) UsesOf(template string) Uses { return p.prober.templates().UsesO
 func Probe(ctx context.Context, renderer Renderer, request Request) (Probed, error) {
 	first, err := renderer.Render(ctx, request)
 	if err != nil {
-		return Probed{}, err
+		return Probed{Rendered: first}, err
 	}
 	request.Namespace = cmp.Or(request.Namespace, first.Namespace)
 	p := prober{ctx: ctx, renderer: renderer, request: request, first: first}
@@ -161,6 +161,11 @@ func (p prober) compare(second Rendered, isPinned bool, upgrade []byte) (map[rel
 		}
 		unpinned = p.differencesFrom(second.Manifests, third.Manifests)
 	}
+	pinned, err := Load(second.Manifests, p.request.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	hides := holdsGuessableSecret(pinned)
 	return changingFields(objects, others, func(f *release.ChangingField, o, other *object) {
 		value, _ := f.In(o.Get())
 		again, _ := f.In(other.Get())
@@ -171,6 +176,9 @@ func (p prober) compare(second Rendered, isPinned bool, upgrade []byte) (map[rel
 			f.Once = f.Once || upgrade != nil && bytes.Contains(upgrade, []byte(yaml.Text(value)))
 		default:
 			f.Once, f.Pinned, f.Inputs = f.Once || kept.has(other, f.Path), again, inputsOf(f.Path, again)
+			if hides {
+				hideHashes(f, o)
+			}
 		}
 	}), nil
 }

@@ -26,6 +26,8 @@ type Request struct {
 	Name, Chart, Namespace string
 	IsUpgrade              bool
 	Revision               int // 0 means 1
+	// IsInstall asks for the install even if the renderer was told to render upgrades.
+	IsInstall bool
 	// Cluster is what lookup finds.
 	Cluster []Object
 	// Pinned gives the clock and the random functions fixed results. Such a render must never be applied.
@@ -60,6 +62,7 @@ type Rendered struct {
 	Manifests []byte
 	// Namespace is the one that the templates saw, if the renderer knows it.
 	Namespace string
+	IsUpgrade bool
 	// Templates holds the source of the chart's and its dependencies' templates, by their "# Source:" names.
 	Templates map[string][]byte
 	// Varies says that the render used the clock or a random function, or may have. LooksUp says so of lookup.

@@ -1,8 +1,10 @@
 package common
 
 import (
+	"slices"
 	"sync"
 
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
@@ -47,5 +49,22 @@ func DropTTL(p *pass.Pass, job *object) {
 		job.RemoveTTL()
 		yaml.Delete(yaml.Get(job.Edit(), "spec"), "ttlStrategy")
 		p.Note(job, "TTL removed: once the Job has vanished, the next apply would run it again.")
+	}
+}
+
+// ReportUnfollowed says, of the Jobs that a digest runs again, which Secrets' values that digest does not show.
+func ReportUnfollowed(p *pass.Pass, jobs []*object, say func(*object, string, ...*object) *finding.Difference) {
+	if p.Carried {
+		return
+	}
+	escapes := release.Memo((*object).EscapesDigests)
+	for _, job := range jobs {
+		secrets := slices.DeleteFunc(p.ConfigsOf(job), func(config *object) bool { return !escapes(config) })
+		if len(secrets) > 0 {
+			say(job, "It does not run again when only the value of a Secret changes, "+
+				"since a digest of that value would let anyone confirm a guess.", release.Union(nil, secrets)...).
+				Advise("Set " + release.DigestKeyVariable + " to a secret text where rehook runs, " +
+					"or render with `--previous`.")
+		}
 	}
 }

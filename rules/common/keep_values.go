@@ -21,14 +21,15 @@ var keepValuesRule = &pass.Rule{
 	Phase: pass.Write,
 	After: []string{finding.RuleState, finding.RuleOnChange},
 	Run: func(p *pass.Pass) error {
+		digestOf := p.ChecksumDigests()
 		for _, o := range p.Editable(changes) {
-			inputs := inputsOf(o, func(release.ChangingField) bool { return true })
+			inputs := inputsOf(o, func(f release.ChangingField) string { return record(p, o, f) })
 			if inputs != "" {
 				o.SetAnnotation(release.AnnotationInputs, inputs)
 			}
 			switch target := p.Settings.Engine; {
 			case target == engine.ArgoCD && o.Tracked:
-				if err := ignoreChanges(p, o); err != nil {
+				if err := ignoreChanges(p, o, digestOf); err != nil {
 					return err
 				}
 			case target == engine.Flux && holdsOnlyKeptValues(o):
@@ -41,18 +42,37 @@ var keepValuesRule = &pass.Rule{
 	},
 }
 
-func inputsOf(o *object, match func(release.ChangingField) bool) string {
+// record returns what stands for a field's inputs. A Secret's annotations are shown where its values are not,
+// as in an encrypted file, so there it is salted.
+func record(p *pass.Pass, o *object, f release.ChangingField) string {
+	switch {
+	case f.Inputs == "" || !o.IsSecret() || !f.IsData() || f.Unsalted:
+		return f.Inputs
+	case p.Settings.Engine != engine.ArgoCD || p.Committed:
+		node, encoded := f.In(o.Get())
+		if encoded {
+			return f.SaltedInputs(volatile.Decoded(yaml.Text(node)))
+		}
+		return f.SaltedInputs(yaml.Text(node))
+	case release.DigestKey() != "":
+		// Argo CD renders again and again, and only a real change may start a sync.
+		return f.SaltedInputs(release.DigestKey())
+	}
+	return f.Inputs
+}
+
+func inputsOf(o *object, digestOf func(release.ChangingField) string) string {
 	var digests []string
 	for _, f := range o.Changing() {
-		if f.Inputs != "" && match(f) {
-			digests = append(digests, f.Inputs)
+		if digest := digestOf(f); digest != "" {
+			digests = append(digests, digest)
 		}
 	}
 	slices.Sort(digests)
 	return strings.Join(slices.Compact(digests), ",")
 }
 
-func ignoreChanges(p *pass.Pass, o *object) error {
+func ignoreChanges(p *pass.Pass, o *object, digestOf func(*object) string) error {
 	pointers := volatile.Pointers(o, volatile.IsIgnorable)
 	if len(pointers) == 0 {
 		return nil
@@ -61,7 +81,16 @@ func ignoreChanges(p *pass.Pass, o *object) error {
 		argocd.IgnoreFields(o, pointers...)
 	}
 	// This restarts the pods at a real change, where RespectIgnoreDifferences has frozen the chart's checksum.
-	if inputs := inputsOf(o, isPodChecksum); inputs != "" && o.IsWorkload() {
+	inputs := inputsOf(o, func(f release.ChangingField) string {
+		switch {
+		case !f.Checksum || !volatile.IsMark(f) || !o.IsWorkload():
+			return ""
+		case f.Hidden:
+			return digestOf(o)
+		}
+		return f.Inputs
+	})
+	if inputs != "" {
 		yaml.Set(yaml.Ensure(o.Edit(), "spec", "template", "metadata", "annotations"), release.AnnotationInputs, yaml.String(inputs))
 	}
 	if o.IsSecret() && slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("stringData") }) {
@@ -69,8 +98,6 @@ func ignoreChanges(p *pass.Pass, o *object) error {
 	}
 	return nil
 }
-
-func isPodChecksum(f release.ChangingField) bool { return f.Checksum && volatile.IsMark(f) }
 
 // holdsOnlyKeptValues reports whether no real change can be lost if the object is never written again.
 func holdsOnlyKeptValues(o *object) bool {

@@ -32,6 +32,7 @@ var onChangeRule = &pass.Rule{
 			p.Note(job, "Runs only when it, or a Secret or ConfigMap that it uses, has changed. Its name ends in their digest.").
 				Advise("Turn on pruning, which removes the Job of the version before.")
 		}
+		ReportUnfollowed(p, jobs, p.Warn)
 		RemoveNoise(p, jobs)
 		nameByDigest(p, jobs)
 		return nil

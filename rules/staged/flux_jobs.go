@@ -1,6 +1,8 @@
 package staged
 
 import (
+	"slices"
+
 	"github.com/rehook/rehook/internal/engine/flux"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
@@ -23,11 +25,11 @@ var fluxJobsRule = &pass.Rule{
 		withRelease.Set(p, findBlockingJob(p))
 		jobs, digestOf := p.Editable(common.IsUnversioned), common.ReleaseDigests(p)
 		digests := map[*object]string{}
-		for _, job := range jobs {
-			if common.RunsAtEachUpgrade(job) {
-				digests[job] = digestOf(job)
-			}
+		repeated := slices.DeleteFunc(slices.Clone(jobs), func(o *object) bool { return !common.RunsAtEachUpgrade(o) })
+		for _, job := range repeated {
+			digests[job] = digestOf(job)
 		}
+		common.ReportUnfollowed(p, repeated, p.Note)
 		var renamed []*object
 		for _, job := range jobs {
 			common.DropTTL(p, job)

@@ -19,11 +19,12 @@ var plainJobsRule = &pass.Rule{
 		jobs, digestOf := p.Editable(common.IsUnversioned), common.ReleaseDigests(p)
 		waiters, awaited := waitsByName(p, jobs)
 		digests := map[*object]string{}
+		var repeated []*object
 		for _, job := range jobs {
 			switch {
 			// The spec of a Job that waits changes with the other's name.
 			case waiters[job], common.RunsAtEachUpgrade(job) && !awaited[job]:
-				digests[job] = digestOf(job)
+				digests[job], repeated = digestOf(job), append(repeated, job)
 				p.Note(job, "Its name ends in a digest of the release, so it runs again when that changes.")
 			case common.RunsAtEachUpgrade(job):
 				digests[job] = common.SpecDigest(job)
@@ -36,6 +37,7 @@ var plainJobsRule = &pass.Rule{
 		for _, job := range jobs {
 			common.DropTTL(p, job)
 		}
+		common.ReportUnfollowed(p, repeated, p.Note)
 		common.RenameByDigest(p, jobs, digests)
 		for _, job := range p.Editable(func(o *object) bool { return o.Overrides.OnChange }) {
 			// Its digest leaves these out, so a new chart version would be refused as a change to the Job.

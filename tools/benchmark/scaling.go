@@ -31,9 +31,6 @@ func (a increase) print(name string) {
 	printRow(name, fmt.Sprintf("%.1f×", a.cpu), fmt.Sprintf("%.1f×", a.memory), fmt.Sprintf("%.1f×", a.output), milliseconds(a.slowest))
 }
 
-// knownMiss is the shape whose Jobs each hash one growing ConfigMap. It has a row of its own, so that it hides no other.
-const knownMiss = "unlike-users-of-configmap"
-
 func (b *bench) scale() error {
 	reference, err := exec.Command(b.path("rehook"), "rules").Output()
 	if err != nil {
@@ -49,8 +46,8 @@ func (b *bench) scale() error {
 			return err
 		}
 	}
-	printHeader(fmt.Sprintf("From 100 to 1,000 objects: the worst of %d shapes", len(growth.Shapes())-1), "Command", "CPU time", "Memory", "Output", "Wall time at 1,000")
-	var overall, apart increase
+	printHeader(fmt.Sprintf("From 100 to 1,000 objects: the worst of %d shapes", len(growth.Shapes())), "Command", "CPU time", "Memory", "Output", "Wall time at 1,000")
+	var overall increase
 	add := func(name string, worst increase) {
 		worst.print(name)
 		overall = overall.worst(worst)
@@ -62,11 +59,7 @@ func (b *bench) scale() error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", shape.Name, err)
 			}
-			if shape.Name == knownMiss {
-				apart = apart.worst(one)
-			} else {
-				worst = worst.worst(one)
-			}
+			worst = worst.worst(one)
 		}
 		add("`"+strings.TrimSpace("rehook "+line)+"`", worst)
 	}
@@ -79,9 +72,6 @@ func (b *bench) scale() error {
 	}
 	add("`rehook`, from 1 to 10 large charts", large)
 	b.atMost("Ten times the input: CPU time, on `"+overall.shape+"`", overall.cpu, 12, "×")
-	apart.print("Any command, on `" + knownMiss + "`")
-	b.atMost("Ten times the input: CPU time, on `"+knownMiss+"`", apart.cpu, 12, "×")
-	overall = overall.worst(apart)
 	b.atMost("Ten times the input: memory", overall.memory, 12, "×")
 	b.atMost("Ten times the input: output", overall.output, 12, "×")
 	return nil

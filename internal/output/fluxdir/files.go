@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/flux"
 	"github.com/rehook/rehook/internal/output"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
@@ -33,9 +34,9 @@ var neverUpdate = patch{
 	Patch:  "kind: Any\nmetadata:\n  name: any\n  annotations:\n    " + flux.ApplyAnnotation + ": " + flux.IfNotPresent + "\n",
 }
 
-// fileSet is file contents by path, with the first error in making them.
+// fileSet is files, with an error in making them.
 type fileSet struct {
-	files map[string][]byte
+	files []output.File
 	err   error
 }
 
@@ -48,7 +49,8 @@ func addYAML[T *yaml.Node | kustomizeFile](set *fileSet, name string, documents 
 		}
 		texts = append(texts, text)
 	}
-	set.files[name] = append([]byte(header), bytes.Join(texts, []byte("---\n"))...)
+	data := append([]byte(header), bytes.Join(texts, []byte("---\n"))...)
+	set.files = append(set.files, output.File{Path: name, Data: data})
 }
 
 func addKustomizations(set *fileSet, name string, kustomizations ...kustomization) {
@@ -68,8 +70,8 @@ func listing(resources ...string) kustomizeFile {
 	return kustomizeFile{APIVersion: "kustomize.config.k8s.io/v1beta1", Kind: "Kustomization", Resources: resources}
 }
 
-func (c *chain) files() (map[string][]byte, error) {
-	set := &fileSet{files: map[string][]byte{}}
+func (c *chain) files() ([]output.File, error) {
+	set := &fileSet{}
 	addYAML(set, kustomizeName, listing(rootFile))
 	addKustomizations(set, rootFile, c.root())
 	if unshown := c.unshownSettings(); len(unshown.Content) > 0 {
@@ -100,7 +102,8 @@ func (c *chain) addStage(set *fileSet, s *stage) error {
 			return err
 		}
 		name := names.Next(c.release, o)
-		set.files[path.Join(s.Name, name)] = text
+		file := output.File{Path: path.Join(s.Name, name), Data: text, Secret: release.HoldsSecretValue(o.Manifest)}
+		set.files = append(set.files, file)
 		list.Resources = append(list.Resources, name)
 	}
 	// Flux orders a stage itself, and sorted lines change least.

@@ -30,7 +30,7 @@ func Write(dir string, r *release.Release, options Options) error {
 	if err := cmp.Or(err, c.refuseRenaming(dir)); err != nil {
 		return err
 	}
-	return output.SyncFolder(dir, files)
+	return output.Folder{Path: dir, ReleaseName: options.ReleaseName}.Sync(r, files)
 }
 
 // refuseRenaming guards the release: Flux would prune the old root Kustomization, and all objects with it.

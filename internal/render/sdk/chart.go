@@ -92,7 +92,7 @@ func (r *Renderer) Render(ctx context.Context, request volatile.Request) (volati
 	if request.Namespace == "" {
 		request.Namespace = r.settings.Namespace()
 	}
-	isUpgrade := request.IsUpgrade || r.isUpgrade
+	isUpgrade := request.IsUpgrade || r.isUpgrade && !request.IsInstall
 	scope, err := p.scope(common.ReleaseOptions{
 		Name: request.Name, Namespace: request.Namespace, Revision: cmp.Or(request.Revision, 1),
 		IsInstall: !isUpgrade, IsUpgrade: isUpgrade,
@@ -103,12 +103,12 @@ func (r *Renderer) Render(ctx context.Context, request volatile.Request) (volati
 	p.validated.Store(true)
 
 	// The engine is called directly, since Helm's install action knows only revision 1.
-	rendered := volatile.Rendered{Namespace: request.Namespace, Templates: p.templates}
+	rendered := volatile.Rendered{Namespace: request.Namespace, IsUpgrade: isUpgrade, Templates: p.templates}
 	functions := p.functions()
 	watch(functions, request, &rendered)
 	files, err := engine.Engine{EnableDNS: r.enableDNS, CustomTemplateFuncs: functions}.RenderWithContext(ctx, p.chart, scope)
 	if err != nil {
-		return volatile.Rendered{}, err
+		return rendered, err // it tells whether an answer to lookup might help
 	}
 	rendered.Manifests, err = r.print(p, files)
 	return rendered, err
