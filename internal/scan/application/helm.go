@@ -121,8 +121,11 @@ func (s *Chart) Render(ctx context.Context, request volatile.Request) (rendered 
 	return rendered, s.inUsersWords(err)
 }
 
-// inUsersWords replaces the names of temporary files.
+// inUsersWords replaces the names of temporary files and folders.
 func (s *Chart) inUsersWords(err error) error {
+	if staged := s.options.staged; err != nil && staged != "" && strings.Contains(err.Error(), staged) {
+		err = errors.New(strings.ReplaceAll(err.Error(), staged, filepath.Base(s.source)))
+	}
 	for file, content := range s.temporary {
 		if err != nil && strings.Contains(err.Error(), file) {
 			err = errors.New(strings.ReplaceAll(err.Error(), file, content))
