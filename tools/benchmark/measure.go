@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -19,6 +20,7 @@ type command struct {
 	args    []string
 	env     []string // beside the benchmark's own
 	stdin   string   // a file
+	isPiped bool     // stdin and stdout are pipes, as in a shell's pipeline
 	refusal string   // if set, the process must exit with 2 and say this
 	// output, if set, is a folder that is emptied before each run. What is
 	// written to it, to stdout and to stderr is then measured.
@@ -70,7 +72,10 @@ func (c command) run() (cost, error) {
 			return cost{}, err
 		}
 		defer func() { _ = stdin.Close() }()
-		process.Stdin = stdin
+		if process.Stdin = stdin; c.isPiped {
+			// For what is not a file, exec makes a pipe.
+			process.Stdin, process.Stdout = io.MultiReader(stdin), &excerpt{}
+		}
 	}
 	var stdout, stderr excerpt
 	if process.Stderr = &stderr; c.output != "" {

@@ -66,8 +66,8 @@ func (b *bench) compareOn(chart string, within time.Duration) ([]cost, error) {
 		return nil, err
 	}
 	costs, err := b.measure(within,
-		b.rehook(manifests),
-		command{args: []string{"yq", "--no-colors", yqExpression, manifests}},
+		command{args: []string{b.path("rehook")}, stdin: manifests, isPiped: true},
+		command{args: []string{"yq", "--no-colors", yqExpression}, stdin: manifests, isPiped: true},
 		command{args: []string{b.path("roundtrip"), manifests}},
 	)
 	if err != nil {
