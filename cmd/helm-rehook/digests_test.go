@@ -113,7 +113,8 @@ func TestJobsAndPodsFollowASecretThroughThePreviousOutput(t *testing.T) {
 		t.Errorf("the same password gives another output:\n%s\n%s", first, again)
 	}
 	second := next(first, "letmein")
-	if changed := differing(jobNames(t, first), jobNames(t, second)); !slices.Equal(changed, []string{"grant", "migrate"}) {
+	changed := differing(jobNames(t, first), jobNames(t, second))
+	if !slices.Equal(changed, []string{"grant", "migrate"}) {
 		t.Errorf("%q run again", changed)
 	}
 	before, after := valuesOf(t, first), valuesOf(t, second)

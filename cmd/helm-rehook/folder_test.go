@@ -79,7 +79,9 @@ func newHistory(t *testing.T, seed uint64) *history {
 	h := &history{
 		T: t, Rand: rand.New(rand.NewPCG(seed, 0)), dir: t.TempDir(), foreign: map[string]string{},
 		secrets: map[string]string{"first": "key", "db": "password"},
-		flags:   []string{"--engine=" + []string{"argocd", "flux", "plain"}[seed%3], fmt.Sprint("--set=lookup=", seed%2 == 0)},
+		flags: []string{
+			"--engine=" + []string{"argocd", "flux", "plain"}[seed%3], fmt.Sprint("--set=lookup=", seed%2 == 0),
+		},
 	}
 	if h.out = filepath.Join(h.dir, "out"); seed%3 == 1 {
 		h.flags = append(h.flags, "--flux-path=out")
@@ -159,8 +161,8 @@ func (h *history) run(name string, flags ...string) bool {
 		h.must(err)
 		maps.Copy(values, found)
 	}
-	if isTold := slices.Contains(flags, "--accept=lost-value"); h.inUse != nil && !isTold && !maps.Equal(values, h.inUse) ||
-		len(values) < len(h.secrets) {
+	isTold := slices.Contains(flags, "--accept=lost-value")
+	if h.inUse != nil && !isTold && !maps.Equal(values, h.inUse) || len(values) < len(h.secrets) {
 		h.Fatalf("the values were %v, and are %v", h.inUse, values)
 	}
 	h.inUse, h.good = values, after

@@ -173,7 +173,8 @@ func aged(t *testing.T, manifests []byte, key string, days int) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	template := &x509.Certificate{NotBefore: time.Now().AddDate(0, 0, days-365), NotAfter: time.Now().AddDate(0, 0, days)}
+	end := time.Now().AddDate(0, 0, days)
+	template := &x509.Certificate{NotBefore: end.AddDate(0, 0, -365), NotAfter: end}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	if err != nil {
 		t.Fatal(err)
@@ -194,8 +195,10 @@ func TestACertificateIsRenewedWithItsBundleBeforeItExpires(t *testing.T) {
 		"near its end":     {nil, "tls tls.crt", 100, []string{"hook caBundle", "tls tls.crt", "tls tls.key"}},
 		"past its end":     {nil, "tls tls.crt", -1, []string{"hook caBundle", "tls tls.crt", "tls tls.key"}},
 		"its authority":    {nil, "hook caBundle", 10, []string{"hook caBundle", "tls tls.crt", "tls tls.key"}},
-		"kept authority":   {[]string{"--set=keepAuthority=true"}, "tls tls.crt", 10, []string{"tls tls.crt", "tls tls.key"}},
-		"kept by Helm":     {[]string{"--set=keep=true"}, "tls tls.crt", 10, nil},
+		"kept authority": {
+			[]string{"--set=keepAuthority=true"}, "tls tls.crt", 10, []string{"tls tls.crt", "tls tls.key"},
+		},
+		"kept by Helm": {[]string{"--set=keep=true"}, "tls tls.crt", 10, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -207,7 +210,8 @@ func TestACertificateIsRenewedWithItsBundleBeforeItExpires(t *testing.T) {
 			changed := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(key string) bool {
 				return after[key] == before[key]
 			})
-			if !slices.Equal(changed, test.want) || strings.Contains(findings, "of its lifetime") != (test.want != nil) {
+			isReported := strings.Contains(findings, "of its lifetime")
+			if !slices.Equal(changed, test.want) || isReported != (test.want != nil) {
 				t.Fatalf("changed %q, want %q\n%s", changed, test.want, findings)
 			}
 			if test.want == nil {

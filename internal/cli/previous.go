@@ -28,7 +28,9 @@ func renderChart(
 	manifests, changes := probed.Manifests, probed.Changes
 	if last != nil {
 		printed := func(probed volatile.Probed) (map[int]bool, error) { return printedLines(c.Options, probed) }
-		carrier := previous.Carrier{Renderer: renderer, Request: request, Previous: last, Printed: printed}
+		carrier := previous.Carrier{
+			Renderer: renderer, Request: request, Previous: last, Target: target(c), Printed: printed,
+		}
 		manifests, changes, err = carrier.Carry(ctx, probed, err)
 	}
 	if err != nil {

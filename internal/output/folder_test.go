@@ -90,7 +90,8 @@ func TestFailureHalfwayIsTakenBack(t *testing.T) {
 	check(t, syncFolder(t, dir, first))
 	before := snapshot(t, dir)
 	// This name sorts last, and is too long.
-	err := syncFolder(t, dir, map[string][]byte{"c/new.yaml": nil, "top.yaml": []byte("2"), "z/" + strings.Repeat("z", 300) + ".yaml": nil})
+	long := "z/" + strings.Repeat("z", 300) + ".yaml"
+	err := syncFolder(t, dir, map[string][]byte{"c/new.yaml": nil, "top.yaml": []byte("2"), long: nil})
 	if err == nil || !strings.Contains(err.Error(), "too long") {
 		t.Fatalf("got %v, want a name that is too long", err)
 	}

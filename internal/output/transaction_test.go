@@ -121,3 +121,18 @@ func TestOwnersAndModes(t *testing.T) {
 		t.Errorf("got the files %v", snapshot(t, dir))
 	}
 }
+
+func TestAFileOfAnotherUserIsOverwrittenAndCanBePutBack(t *testing.T) {
+	dir, files := threeChanges(t)
+	overwrite, err := overwriter(files[0].Path, []byte("longer than before"))
+	must(t, err)
+	for _, turn := range []struct {
+		act  func() error
+		want string
+	}{{overwrite.do, "longer than before"}, {overwrite.undo, "old"}} {
+		must(t, turn.act())
+		if got := snapshot(t, dir)[files[0].Path]; got != turn.want {
+			t.Errorf("got %q, want %q", got, turn.want)
+		}
+	}
+}

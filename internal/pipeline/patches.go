@@ -97,7 +97,9 @@ func (w *patchWriter) helmRelease(edited []*yaml.Manifest) *yaml.Node {
 		case strategy == separate && edited[i] != nil && isHook(edited[i]) != o.Helm().Declared:
 			w.report(o.Describe(), unpatched.Of("No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other."))
 		default:
-			w.holdsSecret = w.holdsSecret || o.IsSecret() && cmp.Or(yaml.Get(patch, "data"), yaml.Get(patch, "stringData")) != nil
+			if o.IsSecret() && cmp.Or(yaml.Get(patch, "data"), yaml.Get(patch, "stringData")) != nil {
+				w.holdsSecret = true
+			}
 			text, _ := yaml.Encode(patch) // its values were parsed from YAML
 			entry := yaml.Map()
 			yaml.Set(entry, "target", w.target(o))

@@ -29,6 +29,7 @@ type work struct {
 	edits         []edit
 	revisions     map[int]int
 	added         []*object
+	targets       map[release.Key]*object // what the output would replace, once that is asked
 
 	// manifests is the result. all holds its objects, and written those of the first render, in that order.
 	manifests []byte

@@ -23,7 +23,9 @@ func (w *work) findExpired() {
 		partners, _ := volatile.Pair(w.objects, objects)
 		return partners
 	})
-	certificates := slices.DeleteFunc(slices.Clone(w.fields), func(f *field) bool { return !f.Certificate || !f.hasOld })
+	certificates := slices.DeleteFunc(slices.Clone(w.fields), func(f *field) bool {
+		return !f.Certificate || !f.hasOld
+	})
 	mayChange := slices.ContainsFunc(certificates, func(f *field) bool { return !f.sameInputs || f.expiresSoon() })
 	for _, f := range certificates {
 		o := w.objects[f.position]

@@ -26,6 +26,9 @@ var (
 		"Give `--previous` a decrypted copy of the output.")
 	absent = stop("The value of %s would be new. The previous output does not have it, although %s there uses it.",
 		"Add the live object to the previous output, or set the value yourself.")
+	elsewhere = stop("The value of %s would be new. The previous output has none, "+
+		"but %s does, and this run would replace that.",
+		"Give `--previous` the path of the output.")
 	emptied = stop("The value of %s would be new. In the previous output the object has no values at all.",
 		"Put the live values into the previous output, or set the value yourself.")
 	renamed = stop("The value of %s would be new. The previous output has another under %s, "+
@@ -122,6 +125,8 @@ func (w *work) fateOf(f *field, o *object, orphan string) finding.Difference {
 	case f.hasOld:
 		return remade.Of()
 	case !isUnique || !o.IsSecret() && !f.Once:
+	case w.overwrites(f, o) != "":
+		return elsewhere.Of(w.overwrites(f, o))
 	case orphan != "":
 		return renamed.Of(orphan)
 	case old == nil && len(w.Previous.Users(o.Key)) > 0:

@@ -1,6 +1,7 @@
 package previous
 
 import (
+	"iter"
 	"os"
 	"slices"
 
@@ -38,6 +39,36 @@ func replaced(target string) []string {
 	})
 }
 
+// readReplaced reads each of those files. What is not manifests is the user's to overwrite.
+func readReplaced(target, namespace string) iter.Seq2[string, *Output] {
+	return func(yield func(string, *Output) bool) {
+		for _, file := range replaced(target) {
+			data, _ := os.ReadFile(file)
+			if old, err := parse(namespace, nil, yaml.Input{Name: file, Data: data}); err == nil && !yield(file, old) {
+				return
+			}
+		}
+	}
+}
+
+// overwrites returns the file of the target that has a value for a field, or "".
+func (w *work) overwrites(f *field, o *object) string {
+	if w.targets == nil {
+		w.targets = map[release.Key]*object{}
+		for _, out := range readReplaced(w.Target, w.Request.Namespace) {
+			for _, old := range out.Objects() {
+				w.targets[old.Key] = old
+			}
+		}
+	}
+	if old := w.targets[o.Key]; old != nil {
+		if text, _ := oldText(f.Path, o, old); text != "" {
+			return old.Place.File
+		}
+	}
+	return ""
+}
+
 // Absent says what it means that path holds no previous output, given the file or folder to write to, or "".
 func Absent(path, target string) finding.Difference {
 	if len(replaced(target)) > 0 {
@@ -53,11 +84,9 @@ func Unsealed(target string, next *release.Release) []finding.Difference {
 		return nil
 	}
 	var differences []finding.Difference
-	for _, file := range replaced(target) {
-		data, _ := os.ReadFile(file)
-		old, err := parse(next.Namespace, nil, yaml.Input{Name: file, Data: data})
-		if err != nil || len(old.sealed) == 0 {
-			continue // what is not manifests is the user's to overwrite
+	for file, old := range readReplaced(target, next.Namespace) {
+		if len(old.sealed) == 0 {
+			continue
 		}
 		for _, secret := range secrets {
 			key := secret.Key

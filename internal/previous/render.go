@@ -17,6 +17,8 @@ type Carrier struct {
 	Renderer volatile.Renderer
 	Request  volatile.Request
 	Previous *Output
+	// Target is the file or folder that will be written, or "". It need not be the previous output.
+	Target string
 	// Printed returns the lines at which those objects of a render start that reach the output.
 	Printed func(volatile.Probed) (map[int]bool, error)
 }
@@ -72,7 +74,8 @@ func (w *work) carryOver() error {
 			!old.HasAnnotation(release.AnnotationCopyOf) && len(w.all.Named(old.Key)) == 0
 	}
 	gone := w.Previous.Select(isGone)
-	if len(gone)+len(w.Previous.sealed)+len(w.Previous.missing) == 0 || !w.latest.IsUpgrade && w.Request.Cluster == nil {
+	isFreshInstall := !w.latest.IsUpgrade && w.Request.Cluster == nil
+	if isFreshInstall || len(gone)+len(w.Previous.sealed)+len(w.Previous.missing) == 0 && w.Previous.opaque == nil {
 		return nil
 	}
 	c := w.Carrier
