@@ -29,11 +29,6 @@ func Initialises(job *object) bool {
 	return does(job, initWords) || slices.ContainsFunc(topics, func(topic words) bool { return does(job, topic) })
 }
 
-// OnlyChecks reports whether a Job seems to do nothing but check or wait, so that a second run does no harm.
-func OnlyChecks(job *object) bool {
-	return does(job, checkWords) && !does(job, changeWords) && !Initialises(job) && !BacksUp(job)
-}
-
 // BacksUp reports whether a Job seems to save data, which is of use only before anything changes.
 func BacksUp(job *object) bool { return does(job, backupWords) }
 
