@@ -26,7 +26,7 @@ import (
 type command struct {
 	*cobra.Command
 	options          scan.Options
-	format           fmt.Stringer
+	format, failOn   fmt.Stringer
 	maps, plugins    []string
 	show             string
 	fix, diff, quiet bool
@@ -44,6 +44,10 @@ func scanCommand() *cobra.Command {
 	c.format = cli.AddChoice(c.Command, "format", "the report's format", "text", "json", "sarif", "markdown")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "in text, leave the details out")
 	flags.StringVar(&c.show, "show", "", "in place of a report, print what the application `NAME` renders, Secrets included")
+	settings.Since = flags.String("since", "", "judge only what has changed since the git `REF`, and fail only on what is new")
+	c.failOn = cli.AddChoice(c.Command, "fail-on", "exit with 1 on such findings", scan.Thresholds...)
+	flags.StringArrayVar(&settings.Accept, "accept", nil,
+		"let a rule's findings fail nothing, given as `RULE[:APPLICATIONS]` (repeatable)")
 	flags.StringVar(&options.Config, "config", "",
 		"read the scan section of this `FILE` (default: the repository's rehook.yaml)")
 	flags.StringArrayVar(&settings.Exclude, "exclude", nil,
@@ -51,12 +55,12 @@ func scanCommand() *cobra.Command {
 	flags.StringArrayVarP(&settings.Values, "values", "f", nil,
 		"render an app-of-apps chart with these files, given as `[CHART=]FILE[,FILE]` (repeatable)")
 	flags.StringArrayVar(&settings.Cluster, "cluster", nil,
-		"a `FILE` of live objects, such as Argo CD's cluster Secrets (repeatable)")
+		"a `FILE` of live objects: argocd-cm, StorageClasses, cluster Secrets, Applications (repeatable)")
 	flags.StringArrayVar(&c.plugins, "plugins", nil,
 		"take a plugin for helm, kustomize or directory, given as `NAME=TOOL` (repeatable)")
 	flags.StringVar(&settings.ArgoCDNamespace, "argocd-namespace", "",
 		"the namespace `NS` in which Argo CD runs (default: that of its projects, or argocd)")
-	flags.StringVar(&settings.ArgoCDVersion, "argocd-version", "", "`X.Y`, 2.10 or later (default: a current release)")
+	flags.StringVar(&settings.ArgoCDVersion, "argocd-version", "", "`X.Y`, 2.10 or later (default: the one that the repository installs)")
 	flags.StringVar(&settings.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
 	flags.StringSliceVarP(&settings.APIVersions, "api-versions", "a", nil, "more `APIS` that templates see")
 	flags.StringArrayVar(&c.maps, "map", nil, "read a git or chart repository from a folder, given as `URL=DIR` (repeatable)")
@@ -94,7 +98,11 @@ func (c *command) run(path string) error {
 		}
 		return err
 	}
-	report, err := scanner.Scan(ctx)
+	judge := scanner.Gate
+	if c.fix || c.diff {
+		judge = scanner.Scan
+	}
+	report, err := judge(ctx)
 	var fix *scan.Fix
 	if err == nil && (c.fix || c.diff) {
 		fix, err = scanner.Fix(ctx, report)
@@ -122,10 +130,19 @@ func (c *command) completeOptions() error {
 	switch {
 	case c.show != "" && (c.fix || c.diff):
 		return errors.New("--show goes with neither --fix nor --diff")
+	case *options.Flags.Since != "" && (c.fix || c.diff || c.show != ""):
+		return errors.New("--since is for a report, and goes with none of --fix, --diff and --show")
 	case options.Jobs < 0 || options.Fetch.Timeout <= 0:
 		return errors.New("--jobs and --timeout must be more than 0")
 	case options.Jobs == 0:
 		options.Jobs = 2 * runtime.GOMAXPROCS(0) // some wait for the network
+	}
+	// What no flag says is left to the config file.
+	if !c.Flags().Changed("since") {
+		options.Flags.Since = nil
+	}
+	if c.Flags().Changed("fail-on") {
+		options.Flags.FailOn = c.failOn.String()
 	}
 	var mapErr, pluginErr error
 	options.Flags.Map, mapErr = pairs(c.maps, "--map takes URL=DIR")

@@ -14,9 +14,10 @@ func ScanCommand() *cobra.Command {
 		Short: "Find the Applications of a repository that need rehook, and mend them (helm-rehook)",
 		Long: "Finds the Applications, ApplicationSets, HelmReleases and Flux Kustomizations of a repository,\n" +
 			"renders each as its engine would, and says what it needs. It never contacts a cluster.\n\n" +
-			"Exit codes: 0 all are fine; 1 one needs something, is stuck or was not checked; 2 bad input or usage.",
+			"Exit codes: 0 passed; 1 a finding meets --fail-on, or something was not checked; 2 bad input or usage.",
 		Example: "  helm rehook scan --argocd-version 2.13\n" +
 			"  helm rehook scan apps --fix\n" +
+			"  helm rehook scan --since origin/main --format markdown\n" +
 			"  kubectl get applications -A -o yaml | helm rehook scan -",
 		DisableFlagParsing: true,
 		RunE: func(*cobra.Command, []string) error {

@@ -35,9 +35,7 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 	var err error
 	row.app, releases, err = w.open(ctx, it)
 	for _, release := range releases {
-		for _, location := range append(release.ValueFiles(), release.Dir()) {
-			w.named.Store(location, true)
-		}
+		w.noteSource(release)
 		judged, failed := fetch.Within(ctx, w.Timeout, func(ctx context.Context) (judgedSource, error) {
 			return w.judge(ctx, row, release)
 		})
@@ -45,20 +43,11 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 			err = cmp.Or(err, failed)
 			continue
 		}
-		// A cluster lists the Applications that this one has made.
-		if !it.IsLive || w.stdin == nil {
-			parent := it.Place
-			parent.Via = "the " + it.Kind + " " + it.Name
-			made = append(made, items(w.InRender(release, judged.rendered, parent))...)
-		}
-		if it.Kind == discover.Kustomization {
-			for _, file := range judged.rendered.Read {
-				w.built.Store(file, true)
-			}
-		}
+		made = append(made, w.madeBy(it, release, judged.rendered)...)
 		isFollowed := func(f finding.Finding) bool { return f.Rule == finding.RuleNotRendered }
 		judged.Findings = slices.DeleteFunc(judged.Findings, isFollowed)
 		judged.Remaining = slices.DeleteFunc(judged.Remaining, isFollowed)
+		judged.Waive(row.accepted, judged.options.Strict)
 		err = cmp.Or(err, judged.rendered.Unknown)
 		judged.NotSeen, notes = append(judged.NotSeen, release.Notes...), append(notes, release.Notes...)
 		judged.rendered = application.Rendered{}
@@ -74,6 +63,29 @@ func (w *walk) check(ctx context.Context, it item) (*Row, []item) {
 		w.judged.Store(key, *row)
 	}
 	return row, made
+}
+
+// noteSource keeps the source's chart from being rendered as one that no application names.
+func (w *walk) noteSource(release *application.Release) {
+	for _, location := range append(release.ValueFiles(), release.Dir()) {
+		w.named.Store(location, true)
+	}
+}
+
+// madeBy returns the objects to follow among an application's manifests.
+func (w *walk) madeBy(it item, release *application.Release, rendered application.Rendered) []item {
+	if it.Kind == discover.Kustomization {
+		for _, file := range rendered.Read {
+			w.built.Store(file, true)
+		}
+	}
+	// A cluster lists the Applications that this one has made.
+	if it.IsLive && w.stdin != nil {
+		return nil
+	}
+	parent := it.Place
+	parent.Via = "the " + it.Kind + " " + it.Name
+	return items(w.InRender(release, rendered, parent))
 }
 
 // open fetches the sources. It returns the Application also if that fails, and none for Flux's kinds.
@@ -108,6 +120,7 @@ func (w *walk) newRow(it item) *Row {
 	return &Row{
 		Kind: it.Kind, Namespace: it.Namespace, Name: it.Name, item: it,
 		File: w.display(it.Place.File), Line: it.Place.Line, Via: it.Place.Via,
+		accepted: w.acceptedFor(it), awaitsInstall: w.awaitsInstall(it),
 	}
 }
 

@@ -31,6 +31,11 @@ type Settings struct {
 
 	ArgoCDVersion, ArgoCDNamespace, KubeVersion string
 	APIVersions                                 []string
+
+	Accept []string
+	FailOn string
+	// Since is nil unless it was given. An empty one asks for a full scan.
+	Since *string
 }
 
 // keys returns the reader of each key of the scan section.
@@ -42,6 +47,7 @@ func (s *Settings) keys() map[string]func(*goyaml.Node) error {
 		"argocdVersion": into(&s.ArgoCDVersion, text), "argocdNamespace": into(&s.ArgoCDNamespace, text),
 		"kubeVersion": into(&s.KubeVersion, text), "apiVersions": into(&s.APIVersions, list),
 		"generators": s.readGenerators,
+		"accept":     into(&s.Accept, list), "failOn": into(&s.FailOn, text), "since": into(&s.Since, text),
 	}
 }
 
@@ -207,6 +213,9 @@ func (s *Scanner) apply(given Settings, base string, locate func(string) (string
 		}
 		o.exclude = append(o.exclude, exclusion{base, pattern})
 	}
+	if err := o.applyGate(given); err != nil {
+		return err
+	}
 	for name, word := range given.Plugins {
 		tool, err := application.ParseTool(word)
 		if o.plugins[name] = tool; err != nil {
@@ -220,12 +229,9 @@ func (s *Scanner) apply(given Settings, base string, locate func(string) (string
 		}
 	}
 	for _, name := range given.Cluster {
-		objects, err := s.readCluster(from(name))
-		if err != nil {
+		if err := s.readCluster(from(name)); err != nil {
 			return fmt.Errorf("cluster: %w", err)
 		}
-		// An empty file still says that there is nothing.
-		s.cluster = append(append([]discover.Object{}, s.cluster...), objects...)
 	}
 	for _, text := range given.Values {
 		set, err := parseValuesSet(text, from)
@@ -236,13 +242,28 @@ func (s *Scanner) apply(given Settings, base string, locate func(string) (string
 	return nil
 }
 
-func (s *Scanner) readCluster(file string, err error) ([]discover.Object, error) {
+func (s *Scanner) readCluster(file string, err error) error {
 	var data []byte
 	if err == nil {
 		data, err = os.ReadFile(file)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return discover.ReadCluster(s.display(file), data)
+	releases, others, err := discover.ReadCluster(s.display(file), data)
+	// An empty file says that there is no cluster Secret. One of other kinds alone does not.
+	isEmpty := len(releases)+len(others)+len(discover.FactsIn(file, data)) == 0
+	isSecret := func(o discover.Object) bool { return o.Kind == "Secret" }
+	s.listsClusters = s.listsClusters || isEmpty || slices.ContainsFunc(others, isSecret)
+	s.cluster = append(s.cluster, others...)
+	s.live = append(s.live, yaml.Input{Name: file, Data: data})
+	for _, live := range releases {
+		if live.Kind == discover.Application {
+			if s.installed == nil {
+				s.installed = map[string]bool{}
+			}
+			s.installed[live.Name] = s.installed[live.Name] || hasSynced(live)
+		}
+	}
+	return err
 }

@@ -32,7 +32,7 @@ func (w *walk) judge(ctx context.Context, row *Row, release *application.Release
 	}
 	subject := row.source()
 	if row.Kind == discover.Application {
-		subject.Application = settingsOf(row, release)
+		subject.Application = w.settingsOf(row, release)
 	}
 	if release.Tool != application.Helm {
 		if j.rendered, err = release.Render(ctx); err != nil {
@@ -72,9 +72,9 @@ func (w *walk) optionsOf(row *Row, release *application.Release) (pipeline.Optio
 		// The releases that it renders get rows of their own.
 		options.Engine, options.Accept = row.engine(), []string{finding.RuleNotRendered}
 	} else {
-		options.ArgoCDVersion, options.Host = cmp.Or(options.ArgoCDVersion, w.options.ArgoCDVersion), finding.HelmParameters
+		options.ArgoCDVersion, options.Host = cmp.Or(options.ArgoCDVersion, w.platform.Version), finding.HelmParameters
 	}
-	return options, err
+	return pipeline.WithStorageClasses(options, w.platform.WaitsForPod), err
 }
 
 // engine returns what applies the row's manifests.
@@ -83,25 +83,24 @@ func (r *Row) engine() engine.Engine {
 	return cmp.Or(engines[r.Kind], engine.ArgoCD)
 }
 
-func settingsOf(row *Row, release *application.Release) *predict.Application {
+func (w *walk) settingsOf(row *Row, release *application.Release) *predict.Application {
 	spec := row.app.Spec
 	settings := &predict.Application{
 		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(), Generated: row.item.set != nil || row.item.Owner != "",
 		SyncOptions: spec.SyncPolicy.SyncOptions, Finalizers: row.app.Metadata.Finalizers,
 		ServerSideDiff: argocd.DiffsOnServer(row.app.Metadata.Annotations, spec.SyncPolicy.SyncOptions),
 	}
+	settings.IgnoreDifferences = slices.Clone(w.platform.Ignored)
+	if w.platform.DiffsOnServer {
+		// The controller's flag does what server-side apply does for one Application.
+		settings.ServerSideDiff = argocd.DiffsOnServer(row.app.Metadata.Annotations, []string{argocd.ServerSide})
+	}
 	if settings.Automated {
 		settings.Prune, settings.SelfHeal = spec.SyncPolicy.Automated.Prune, spec.SyncPolicy.Automated.SelfHeal
 	}
 	for _, entry := range spec.IgnoreDifferences {
-		pointers := slices.Clone(entry.JSONPointers)
-		for _, jq := range entry.JQPathExpressions {
-			if pointer, ok := pointerOf(jq); ok {
-				pointers = append(pointers, pointer)
-			}
-		}
 		settings.IgnoreDifferences = append(settings.IgnoreDifferences, finding.IgnoredFields{
-			Group: entry.Group, Kind: entry.Kind, Namespace: entry.Namespace, Name: entry.Name, JSONPointers: pointers,
+			Group: entry.Group, Kind: entry.Kind, Namespace: entry.Namespace, Name: entry.Name, JSONPointers: pointersOf(entry),
 		})
 	}
 	return settings

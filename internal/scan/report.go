@@ -2,7 +2,6 @@ package scan
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -22,8 +21,14 @@ type Report struct {
 	Rows          []*Row `json:"applications"`
 	// Excluded holds the paths and the names that were left out at the user's wish.
 	Excluded []string `json:"excluded,omitempty"`
+	// Read says what was learnt of the cluster.
+	Read []Reading `json:"read,omitempty"`
+	// Since is set if the rows are only those that a change reaches.
+	Since *Since `json:"since,omitempty"`
 	// Steps is what a person must still do after a fix, in order.
 	Steps []Step `json:"steps,omitempty"`
+
+	failOn threshold
 }
 
 // Row is one application.
@@ -38,6 +43,11 @@ type Row struct {
 	// Status is a verdict's words, "stuck" or "fixed".
 	Status string `json:"status"`
 	Why    string `json:"why,omitempty"`
+	// When is empty unless something harms the application.
+	When Time `json:"when,omitempty"`
+	// Change and New are set in a report on a change. New holds the findings that it brings.
+	Change Change            `json:"change,omitempty"`
+	New    []finding.Finding `json:"new,omitempty"`
 	// Error is why a source was not checked.
 	Error string `json:"error,omitempty"`
 	Cause Cause  `json:"cause,omitempty"`
@@ -51,6 +61,10 @@ type Row struct {
 	sources   []judgedSource
 	verdict   check.Verdict
 	diagnosis *Diagnosis
+	// accepted holds the rules that the scan was told to accept for it.
+	accepted []string
+	// awaitsInstall is set if its first sync is known to be ahead.
+	awaitsInstall bool
 }
 
 // The statuses that are no verdict on a render.
@@ -66,17 +80,17 @@ func (r *Row) decide() {
 		worst = r.Releases[len(r.Releases)-1]
 	}
 	r.verdict, r.Status, r.Why = worst.Verdict, worst.Verdict.String(), cmp.Or(r.Error, worst.Reason)
-	if r.diagnosis == nil {
+	if _, r.When = r.soonest(r.actual()); r.diagnosis == nil {
 		return
 	}
 	r.Status, r.Why = statusStuck, r.diagnosis.Summary
 	if r.Error != "" {
 		r.Why += "; its source was not checked"
 	}
-	r.Stuck = new(stuckFinding(r.diagnosis))
+	r.Stuck, r.When = new(stuckFinding(r.diagnosis, r.accepted)), Now
 }
 
-func stuckFinding(d *Diagnosis) finding.Finding {
+func stuckFinding(d *Diagnosis, accepted []string) finding.Finding {
 	cause := finding.Cause{
 		Rule: finding.RuleStuckApplication, Grade: finding.Harm, Effects: []string{finding.Stuck},
 		Title: "The Application is stuck", Message: d.Cause, Symptom: d.Symptom, Remedy: finding.Say(d.Advice),
@@ -86,21 +100,20 @@ func stuckFinding(d *Diagnosis) finding.Finding {
 	for _, command := range d.Commands {
 		stuck.Snippet += shellescape.QuoteCommand(command) + "\n"
 	}
-	f := finding.Finish(finding.Policy{}, stuck)[0]
+	f := finding.Finish(finding.Policy{Wishes: finding.Wishes{Accept: accepted}}, stuck)[0]
 	f.Fix = finding.NoFix
 	return f
 }
 
 func (r *Row) fails() bool { return r.diagnosis != nil || r.verdict != check.Fine }
 
-// Fails says whether any application needs something, is stuck or was not checked.
-func (r *Report) Fails() bool { return slices.ContainsFunc(r.Rows, (*Row).fails) }
-
-// sort puts the worst first.
+// sort puts the worst first, and what a change makes worse before that.
 func (r *Report) sort() {
 	rank := func(row *Row) int { return map[string]int{statusStuck: -1, check.Fine.String(): 1}[row.Status] }
+	age := func(row *Row) int { return map[Change]int{Same: 1, Better: 1}[row.Change] }
 	slices.SortStableFunc(r.Rows, func(a, b *Row) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), check.CompareVerdicts(a.verdict, b.verdict), cmp.Compare(a.Name, b.Name), cmp.Compare(a.File, b.File))
+		return cmp.Or(cmp.Compare(age(a), age(b)), cmp.Compare(rank(a), rank(b)),
+			check.CompareVerdicts(a.verdict, b.verdict), cmp.Compare(a.Name, b.Name), cmp.Compare(a.File, b.File))
 	})
 }
 
@@ -110,29 +123,6 @@ func (r *Report) JSON(w io.Writer) error { return output.WriteJSON(w, r) }
 // SARIF prints the findings for code scanning.
 func (r *Report) SARIF(w io.Writer, toolVersion string) error {
 	return r.asCheck().SARIF(w, toolVersion)
-}
-
-// Markdown prints a pull-request comment.
-func (r *Report) Markdown(w io.Writer) error {
-	var out strings.Builder
-	if err := r.asCheck().Markdown(&out); err != nil {
-		return err
-	}
-	for _, line := range r.gaps() {
-		out.WriteString("\n" + output.Markdown(line) + "\n")
-	}
-	for _, row := range r.Rows {
-		if row.Stuck != nil {
-			fmt.Fprintf(&out, "\nTo free %s:\n\n%s", output.Markdown(row.Name), output.Fenced("sh", printable(row.Stuck.Snippet)))
-		}
-	}
-	if len(r.Steps) > 0 {
-		var steps strings.Builder
-		r.writeSteps(&steps)
-		out.WriteString("\n" + output.Fenced("text", printable(strings.TrimSpace(steps.String()))))
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
 }
 
 func printable(text string) (lines []string) {

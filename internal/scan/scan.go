@@ -20,6 +20,7 @@ import (
 	"github.com/rehook/rehook/internal/scan/appset"
 	"github.com/rehook/rehook/internal/scan/discover"
 	"github.com/rehook/rehook/internal/scan/fetch"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 // Options describe the cluster, and say how to get at the sources.
@@ -42,6 +43,9 @@ type Options struct {
 	APIVersions                []string
 	argoCDNamespace            string
 	exclude                    []exclusion
+	accept                     []acceptance
+	failOn                     threshold
+	since                      string
 	values                     []valuesSet
 	generators                 []appset.Given
 	plugins                    map[string]application.Tool
@@ -58,8 +62,17 @@ type Scanner struct {
 	isFolder           bool
 	// stdin is nil unless the Applications came that way.
 	stdin []byte
-	// cluster holds the live objects that the user has given. It is nil without any such file.
-	cluster []discover.Object
+	// cluster holds the live objects that the user has given.
+	cluster       []discover.Object
+	listsClusters bool
+	// live holds those files as they are, and installed their Applications that have synced. It is nil if they list none.
+	live      []yaml.Input
+	installed map[string]bool
+	// platform and readings are set by the first walk.
+	platform *platform
+	readings []Reading
+	// now is the scanner of the working tree, if this is one of an earlier commit.
+	now *Scanner
 	// judged holds a Row for each judgedKey, so that a scan after edits judges only what has changed.
 	judged sync.Map
 	// named holds the folders that an application has as its source, and its values files.
@@ -146,6 +159,9 @@ func (s *Scanner) display(location string) string {
 	return location
 }
 
+var errNothingFound = errors.New("found no Application, ApplicationSet or HelmRelease, and no Flux Kustomization; " +
+	"for rendered manifests, use rehook check")
+
 // Scan checks every application. What cannot be checked is a row that says so, and no error.
 func (s *Scanner) Scan(ctx context.Context) (*Report, error) { return s.scan(ctx, nil) }
 
@@ -160,12 +176,18 @@ func (s *Scanner) scan(ctx context.Context, edits application.Edits) (*Report, e
 		return nil, err
 	}
 	if len(rows) == 0 && len(w.leftOut()) == 0 {
-		return nil, errors.New("found no Application, ApplicationSet or HelmRelease, and no Flux Kustomization; " +
-			"for rendered manifests, use rehook check")
+		return nil, errNothingFound
 	}
-	report := &Report{ArgoCDVersion: s.options.ArgoCDVersion, Rows: append([]*Row{}, rows...), Excluded: w.leftOut()}
+	return w.report(rows), nil
+}
+
+func (w *walk) report(rows []*Row) *Report {
+	report := &Report{
+		ArgoCDVersion: w.platform.Version, Rows: append([]*Row{}, rows...), Excluded: w.leftOut(), Read: w.readings,
+		failOn: w.options.failOn,
+	}
 	report.sort()
-	return report, nil
+	return report
 }
 
 // start finds what the files themselves hold. Close the walk's renderer at the end.
@@ -178,11 +200,13 @@ func (s *Scanner) start(ctx context.Context, edits application.Edits) (*walk, di
 	o := s.options
 	w := &walk{Scanner: s, seen: map[identity]map[discover.Place]bool{}}
 	w.Finder = &discover.Finder{
-		Repository: repository, Timeout: o.Fetch.Timeout, Cluster: s.cluster, Excludes: w.excludesPath,
+		Repository: repository, Timeout: o.Fetch.Timeout, Cluster: s.cluster, ListsClusters: s.listsClusters,
+		Excludes: w.excludesPath,
 		Renderer: &application.Renderer{
 			Fetcher: s.fetcher, Helm: sdk.HelmOfArgoCD(o.ArgoCDVersion), ArgoCD: s.argoCD, Edits: edits,
 			KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, IsArgoCDNamespace: w.isArgoCDNamespace,
 			ReadPlugin: cmp.ReadParameters, Plugins: o.plugins, Variables: o.variables, WorkCommand: o.WorkCommand,
+			Source: s.source,
 		},
 	}
 	w.advance(0, 0)
@@ -198,6 +222,12 @@ func (s *Scanner) start(ctx context.Context, edits application.Edits) (*walk, di
 		if err == nil {
 			found.Objects, err = discover.Read(s.target, data)
 		}
+	}
+	if err == nil {
+		err = w.learn(ctx, found)
+	}
+	if err != nil {
+		w.Renderer.Close()
 	}
 	return w, found, err
 }

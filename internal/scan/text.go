@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -19,15 +18,22 @@ const longestWhy = 100
 // Text prints a row for each application, then the details unless it is to be brief, then the steps.
 func (r *Report) Text(w io.Writer, isBrief bool) error {
 	var out strings.Builder
-	r.writeTable(&out)
+	if len(r.Rows) > 0 {
+		r.writeTable(&out)
+	}
 	for _, row := range r.Rows {
-		if !isBrief {
+		if !isBrief && (r.Since == nil || len(row.New) > 0 || row.isGap()) {
 			if err := r.writeDetails(&out, row); err != nil {
 				return err
 			}
 		}
 	}
-	r.writeSummary(&out)
+	if out.Len() > 0 {
+		out.WriteString("\n")
+	}
+	for _, line := range r.summary() {
+		fmt.Fprintln(&out, output.Printable(line))
+	}
 	r.writeSteps(&out)
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -55,14 +61,11 @@ func (r *Report) writeTable(out *strings.Builder) {
 		count[row.Name]++
 	}
 	for _, row := range r.Rows {
-		name, why := row.Name, []rune(row.Why)
+		name, why := row.Name, cut(row.reason(), longestWhy)
 		if count[name] != 1 || name == "" {
 			name = strings.TrimSpace(name + " (" + row.place() + ")")
 		}
-		if len(why) > longestWhy {
-			why = append(why[:longestWhy-1], '…')
-		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", output.Printable(name), row.Status, output.Printable(string(why)))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", output.Printable(name), row.Status, output.Printable(why))
 	}
 	_ = table.Flush()
 	for line := range strings.Lines(padded.String()) {
@@ -73,6 +76,10 @@ func (r *Report) writeTable(out *strings.Builder) {
 // writeDetails prints warnings and errors in full, and names the other findings.
 func (r *Report) writeDetails(out *strings.Builder, row *Row) error {
 	var details strings.Builder
+	from := finding.Warning
+	if r.failOn == threshold(finding.Note) {
+		from = finding.Note
+	}
 	if row.Stuck != nil {
 		if err := output.Text(&details, []finding.Finding{*row.Stuck}, finding.HelmParameters); err != nil {
 			return err
@@ -85,12 +92,12 @@ func (r *Report) writeDetails(out *strings.Builder, row *Row) error {
 			report = check.NewReport(pipeline.Options{Engine: engine})
 			report.Releases = []check.Release{release}
 		}
-		if row.fails() || release.Fails(finding.Warning) {
-			if err := report.Text(&details, finding.Warning); err != nil {
+		if row.fails() || release.Fails(from) {
+			if err := report.Text(&details, from); err != nil {
 				return err
 			}
 		}
-		if others := release.Others(finding.Warning); others != "" {
+		if others := release.Others(from); others != "" {
 			fmt.Fprintf(&details, "  Minor findings, which --format json explains: %s\n", others)
 		}
 	}
@@ -102,29 +109,4 @@ func (r *Report) writeDetails(out *strings.Builder, row *Row) error {
 		fmt.Fprintf(out, "\n== %s\n\n%s", output.Printable(fmt.Sprintf("%s %s (%s)", row.Kind, row.Name, place)), &details)
 	}
 	return nil
-}
-
-func (r *Report) writeSummary(out *strings.Builder) {
-	var statuses, parts []string
-	count, isFixable := map[string]int{}, false
-	for _, row := range r.Rows {
-		if count[row.Status]++; count[row.Status] == 1 {
-			statuses = append(statuses, row.Status)
-		}
-		isFixable = isFixable || !row.wanted().IsZero()
-	}
-	for _, status := range statuses {
-		words := status
-		if count[status] > 1 {
-			words = strings.Replace(status, "needs", "need", 1)
-		}
-		parts = append(parts, fmt.Sprintf("%d %s", count[status], words))
-	}
-	fmt.Fprintf(out, "\n%s.\n", cmp.Or(strings.Join(parts, ", "), "Nothing was judged"))
-	for _, line := range r.gaps() {
-		fmt.Fprintln(out, output.Printable(line))
-	}
-	if isFixable && len(r.Steps) == 0 {
-		out.WriteString("--diff shows the edits that mend them, and --fix makes them.\n")
-	}
 }

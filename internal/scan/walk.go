@@ -31,6 +31,8 @@ type walk struct {
 
 	// built holds the files that Flux Kustomizations have read, and excluded what the exclusions have met.
 	built, excluded sync.Map
+	// skips, if set, says which applications need no judgement and no row. Several goroutines call it.
+	skips func(item, digest) bool
 	// secrets are the cluster Secrets that applications have rendered.
 	secrets []discover.Object
 
@@ -168,6 +170,9 @@ func (w *walk) visit(ctx context.Context, it item) (*Row, []item) {
 		} else if err != nil {
 			return w.notChecked(it, err), made
 		}
+		return nil, made
+	}
+	if made, isPassed := w.pass(ctx, it); isPassed {
 		return nil, made
 	}
 	return w.check(ctx, it)

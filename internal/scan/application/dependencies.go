@@ -95,9 +95,10 @@ func missingDependencies(chart *helmchart.Chart) []helmchart.Dependency {
 	return missing
 }
 
-func (r *Renderer) dependency(ctx context.Context, parent Folder, dependency helmchart.Dependency) (*helmchart.Chart, error) {
+func (r *Renderer) dependencyFolder(
+	ctx context.Context, parent Folder, dependency helmchart.Dependency,
+) (folder Folder, err error) {
 	address, err := r.Fetcher.Alias(dependency.Repository)
-	var folder Folder
 	switch path, isLocal := strings.CutPrefix(address, "file://"); {
 	case err != nil:
 	case address == "":
@@ -109,6 +110,11 @@ func (r *Renderer) dependency(ctx context.Context, parent Folder, dependency hel
 	default:
 		folder, err = r.packaged(ctx, fetch.Chart{Repository: address, Name: dependency.Name, Version: dependency.Version})
 	}
+	return folder, err
+}
+
+func (r *Renderer) dependency(ctx context.Context, parent Folder, dependency helmchart.Dependency) (*helmchart.Chart, error) {
+	folder, err := r.dependencyFolder(ctx, parent, dependency)
 	if err != nil {
 		return nil, err
 	}

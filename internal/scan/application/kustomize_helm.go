@@ -18,15 +18,7 @@ import (
 
 // inflate renders an entry of helmCharts, as kustomize build --enable-helm would.
 func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmChart, k *types.Kustomization) ([]byte, error) {
-	home := "charts"
-	if k.HelmGlobals != nil {
-		home = cmp.Or(k.HelmGlobals.ChartHome, home)
-	}
-	local := path.Join(home, given.Name)
-	if given.Repo != "" && given.Version != "" {
-		local = path.Join(home, given.Name+"-"+given.Version, given.Name)
-	}
-	chart, err := folder.Sub(local)
+	chart, err := folder.Sub(localChart(given, k))
 	if err != nil && given.Repo != "" {
 		chart, err = r.renderer.packaged(ctx, fetch.Chart{Repository: given.Repo, Name: given.Name, Version: given.Version})
 	}
@@ -86,6 +78,19 @@ func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmCh
 		return nil, err
 	}
 	return asGenerated(rendered.Manifests, given.SkipHooks)
+}
+
+// localChart returns the folder in which kustomize looks for a chart before it fetches it.
+func localChart(given types.HelmChart, k *types.Kustomization) string {
+	home := "charts"
+	if k.HelmGlobals != nil {
+		home = cmp.Or(k.HelmGlobals.ChartHome, home)
+	}
+	local := path.Join(home, given.Name)
+	if given.Repo != "" && given.Version != "" {
+		local = path.Join(home, given.Name+"-"+given.Version, given.Name)
+	}
+	return local
 }
 
 // asGenerated marks a chart's objects as kustomize does, whose namespace: then leaves them as Helm wrote them.

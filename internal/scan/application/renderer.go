@@ -33,10 +33,13 @@ type Renderer struct {
 	ReadPlugin func(parameters json.RawMessage) (PluginOptions, error)
 	// Edits is read in place of the files on disk.
 	Edits Edits
+	// Source, if set, returns the folder to read in place of one that stands in for a repository.
+	Source func(location string) string
 
 	workers workers
 	scratch fetch.Once[struct{}, string]
 	staged  fetch.Once[stage, string]
+	inputs  fetch.Once[summed, Inputs]
 }
 
 // PluginOptions is what an Application gives rehook's plugin.
@@ -63,6 +66,9 @@ func (r *Release) repository(ctx context.Context, address, revision string) (Fol
 	if tree.IsGuess && !slices.Contains(r.Notes, note) {
 		r.Notes = append(r.Notes, note)
 	}
+	if tree.Commit == "" && r.renderer.Source != nil {
+		tree.Dir = r.renderer.Source(tree.Dir)
+	}
 	root, err := OpenFolder(tree.Dir, r.renderer.Edits)
 	return root, tree.Commit, err
 }
@@ -72,6 +78,9 @@ func (r *Renderer) packaged(ctx context.Context, reference fetch.Chart) (Folder,
 	dir, err := r.Fetcher.Chart(ctx, reference)
 	if err != nil {
 		return Folder{}, err
+	}
+	if r.Source != nil {
+		dir = r.Source(dir)
 	}
 	return OpenFolder(dir, nil)
 }

@@ -24,7 +24,7 @@ func (f *Finder) Clusters(rendered []Object) ([]appset.Cluster, error) {
 	if len(secrets) == 0 {
 		secrets = slices.Concat(slices.DeleteFunc(slices.Clone(f.others().all), isOther), rendered)
 	}
-	if len(secrets) == 0 && f.Cluster == nil {
+	if len(secrets) == 0 && !f.ListsClusters {
 		return nil, ErrNoClusters
 	}
 	byName := map[string]appset.Cluster{}

@@ -22,8 +22,9 @@ type Finder struct {
 	Renderer   *application.Renderer
 	// Timeout limits each build of a kustomization or a chart.
 	Timeout time.Duration
-	// Cluster holds the live objects that the user has given. It is nil if there is no such file.
-	Cluster []Object
+	// Cluster holds the live objects that the user has given. ListsClusters says that no cluster Secret is missing there.
+	Cluster       []Object
+	ListsClusters bool
 	// Excludes says whether a file or a folder is to be passed over.
 	Excludes func(location string) bool
 
@@ -173,7 +174,7 @@ func (f *Finder) objectsIn(file string) []Object {
 	objects, _ := f.files.Do(file, func() ([]Object, error) {
 		data, resolved, err := f.content(file)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return []Object{unreadable("File", file, err)}, nil
+			return []Object{unreadable(KindFile, file, err)}, nil
 		}
 		return inFile(resolved, data), nil
 	})

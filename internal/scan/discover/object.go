@@ -24,8 +24,11 @@ const (
 	releaseKinds = "(?:Application|ApplicationSet|HelmRelease|Kustomization)"
 )
 
-// KindChart is the kind of an Object that stands for a chart in which something may have been missed.
-const KindChart = "Chart"
+// The kinds of an Object that stands for a chart or a file in which something may have been missed.
+const (
+	KindChart = "Chart"
+	KindFile  = "File"
+)
 
 const (
 	groupArgo          = "argoproj.io"
@@ -157,10 +160,10 @@ func (o Object) readable() ([]byte, error) {
 	return o.Text, nil
 }
 
-// ReadCluster returns the objects of a file of live objects that applications may refer to.
-func ReadCluster(file string, data []byte) ([]Object, error) {
-	_, others, err := read(file, data)
-	return slices.DeleteFunc(others, func(o Object) bool { return o.IsEncrypted }), err
+// ReadCluster returns the releases in a file of live objects, and the objects that applications may refer to.
+func ReadCluster(file string, data []byte) (releases, others []Object, err error) {
+	releases, others, err = read(file, data)
+	return releases, slices.DeleteFunc(others, func(o Object) bool { return o.IsEncrypted }), err
 }
 
 // Read returns the objects of an input that the user has named. One that is not YAML is an error.
@@ -190,7 +193,7 @@ func inFile(file string, data []byte) []Object {
 		if templateAction.Match(data) {
 			err = application.ErrTemplate
 		}
-		return []Object{unreadable("File", file, err)}
+		return []Object{unreadable(KindFile, file, err)}
 	}
 	return releases
 }
