@@ -59,10 +59,15 @@ func ReportUnfollowed(p *pass.Pass, jobs []*object, say func(*object, string, ..
 	}
 	escapes := release.Memo((*object).EscapesDigests)
 	for _, job := range jobs {
-		secrets := slices.DeleteFunc(p.ConfigsOf(job), func(config *object) bool { return !escapes(config) })
+		seen := map[*object]bool{}
+		secrets := slices.DeleteFunc(p.ConfigsOf(job), func(config *object) bool {
+			isRepeat := seen[config]
+			seen[config] = true
+			return isRepeat || !escapes(config)
+		})
 		if len(secrets) > 0 {
 			say(job, "It does not run again when only the value of a Secret changes, "+
-				"since a digest of that value would let anyone confirm a guess.", release.Union(nil, secrets)...).
+				"since a digest of that value would let anyone confirm a guess.", secrets...).
 				Advise("Set " + release.DigestKeyVariable + " to a secret text where rehook runs, " +
 					"or render with `--previous`.")
 		}
