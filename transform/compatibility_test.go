@@ -16,7 +16,8 @@ import (
 	"github.com/rehook/rehook/transform"
 )
 
-// This file is a program written against the API of commit bdb69de. It may grow, but not change.
+// This file is a program written against the API of commit bdb69de. It may grow, and changes only by an
+// upgrade step of the changelog: it sets AnnotationsOnly, which was the default then.
 
 var (
 	_ func(transform.Options, ...transform.Input) (transform.Result, error) = transform.Run
@@ -49,6 +50,7 @@ func TestReleasedRun(t *testing.T) {
 	var edits []transform.Edit
 	minTTL := 77
 	options := transform.Options{MinTTL: &minTTL, AnnotateWarnings: true, OnEdit: func(e transform.Edit) { edits = append(edits, e) }}
+	options.AnnotationsOnly = true
 	input := transform.Input{Name: "shop.yaml", Data: []byte(releasedJob)}
 	job := transform.Object{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "report", File: "shop.yaml", Line: 2, Template: "shop/templates/report.yaml"}
 
@@ -85,7 +87,7 @@ func TestReleasedFilter(t *testing.T) {
 	var rules []string
 	node := yaml.MustParse(releasedJob)
 	before := node.MustString()
-	nodes, err := transform.Filter{Options: transform.Options{}, Report: func(f transform.Finding) { rules = append(rules, f.Rule) }}.Filter([]*yaml.RNode{node})
+	nodes, err := transform.Filter{Options: transform.Options{AnnotationsOnly: true}, Report: func(f transform.Finding) { rules = append(rules, f.Rule) }}.Filter([]*yaml.RNode{node})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,7 +35,6 @@ func ExampleRun() {
 	}
 	fmt.Print(string(result.Manifests))
 	// Output:
-	// warning: Job/migrate: The release has only hooks, so Argo CD shows it as Synced and never starts an automated sync.
 	// note: Job/migrate: TTL raised to 600 seconds, so that Argo CD sees the Job finish.
 	// apiVersion: batch/v1
 	// kind: Job
@@ -47,6 +46,15 @@ func ExampleRun() {
 	//     argocd.argoproj.io/hook-delete-policy: BeforeHookCreation
 	// spec:
 	//   ttlSecondsAfterFinished: 600
+	// ---
+	// apiVersion: v1
+	// kind: ConfigMap
+	// metadata:
+	//   name: rehook-migrate-hooks
+	//   labels:
+	//     app.kubernetes.io/managed-by: rehook
+	// data:
+	//   digest: "14dce433d339628a11b7f81a3d38862e"
 }
 
 func ExampleFilter() {

@@ -85,7 +85,8 @@ func hasWords(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// keeps NEW OLD [FIELD] checks that NEW has each object of OLD, with the fields by which a cluster knows it, except FIELD.
+// keeps NEW OLD [PREFIX]... checks that NEW has each object of OLD, with the fields by which a cluster knows it,
+// except those that start with a PREFIX.
 func keeps(ts *testscript.TestScript, _ bool, args []string) {
 	now, before := storedFields(ts, args[0]), storedFields(ts, args[1])
 	if len(before) == 0 {
@@ -93,7 +94,8 @@ func keeps(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	var lost []string
 	for field, value := range before {
-		if got, ok := now[field]; !ok || got != value && !slices.Contains(args[2:], field) {
+		excepted := slices.ContainsFunc(args[2:], func(prefix string) bool { return strings.HasPrefix(field, prefix) })
+		if got, ok := now[field]; !excepted && (!ok || got != value) {
 			lost = append(lost, fmt.Sprintf("%s: was %q, is %q", field, value, got))
 		}
 	}

@@ -56,11 +56,12 @@ func TestArgoCD(t *testing.T) {
 		under(t, suite.Earlier, "e2e/testdata/data/dropped-claim.yaml"),
 		under(t, suite.ServerSide, "e2e/testdata/data/kept-database.yaml", "testdata/cases/twin-identity.yaml"),
 		under(t, suite.Takeover, "testdata/cases/upgrade-only-job.yaml", "testdata/cases/install-only-state.yaml"),
+		under(t, suite.Adoption, "testdata/cases/shared-account.yaml"),
 		under(t, suite.NeedyPods, "testdata/cases/wait-for-migration.yaml", "e2e/testdata/lifecycle/twin-jobs.yaml"),
 		under(t, suite.Unhealthy, "e2e/testdata/lifecycle/migrate-first.yaml", "e2e/testdata/lifecycle/twin-jobs.yaml"),
 	)
 	versions := must.Get(programs.ParseArgoCDVersions(os.Getenv("REHOOK_E2E_ARGOCD")))(t)
-	columns := must.Get(suite.Columns([]string{"rehook", "exact"}, suite.Choices{ArgoCD: versions}))(t)
+	columns := must.Get(suite.Columns([]string{"rehook", "no-helpers"}, suite.Choices{ArgoCD: versions}))(t)
 	for i := range columns {
 		// These releases stand for faults that rehook mends, so it is not enough to be no worse.
 		columns[i].SharesHarm = false

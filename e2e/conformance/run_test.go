@@ -56,23 +56,28 @@ func run(t *testing.T, columns []suite.Column, inputs []suite.Input) suite.Resul
 			t.Errorf("%s, %s: %s", row.Release, results.Reference, row.Helm.Error)
 		}
 		for c, cell := range row.Cells {
-			for _, failure := range report.Failures(cell) {
-				fail(t, row.Release, results.Columns[c], failure)
-			}
+			judge(t, row.Release, results.Columns[c], report.Failures(cell))
 		}
 	}
 	return results
 }
 
-// fail reports a failure, or only logs it if it is a known one.
-func fail(t *testing.T, release, column, failure string) {
+// judge fails the test unless a cell's failures are just the known ones.
+func judge(t *testing.T, release, column string, failures []string) {
 	t.Helper()
-	i := slices.IndexFunc(knownFailures, func(known knownFailure) bool {
-		return known.release == release && strings.Contains(column, known.column) && strings.HasPrefix(failure, known.failure)
-	})
-	if i < 0 {
-		t.Errorf("%s, %s: %s", release, column, failure)
-		return
+	for _, known := range knownFailures {
+		if known.release != release || !strings.Contains(column, known.column) {
+			continue
+		}
+		i := slices.IndexFunc(failures, func(failure string) bool { return strings.HasPrefix(failure, known.failure) })
+		if i < 0 {
+			t.Errorf("%s, %s: the known failure is gone, so take it off the list: %s", release, column, known.failure)
+			continue
+		}
+		t.Logf("known failure (%s): %s, %s: %s", known.cause, release, column, failures[i])
+		failures = slices.Delete(failures, i, i+1)
 	}
-	t.Logf("known failure (%s): %s, %s: %s", knownFailures[i].cause, release, column, failure)
+	for _, failure := range failures {
+		t.Errorf("%s, %s: %s", release, column, failure)
+	}
 }

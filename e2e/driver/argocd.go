@@ -49,11 +49,15 @@ func (a ArgoCD) Open(ctx context.Context, bed *testbed.Bed, plan Plan) (Driver, 
 		return nil, err
 	}
 	release.Automate()
+	if plan.Expectations.Adopted {
+		release.AsChart = true
+		return &adoption{ArgoCDRelease: release, parameters: plan.OptIn}, nil
+	}
 	if !plan.Expectations.TakenOver {
 		return release, nil
 	}
 	helm, err := Helm{}.Open(ctx, bed, plan)
-	return &takeover{ArgoCDRelease: release, helm: helm, marker: plan.Marker}, err
+	return &takeover{ArgoCDRelease: release, helm: helm}, err
 }
 
 // ArgoCDRelease is the [Driver] of [ArgoCD]. Its Application exists from Install or Create on.
@@ -62,6 +66,8 @@ type ArgoCDRelease struct {
 	Repository *argocd.Repository
 	// Spec is what the Application is created with.
 	Spec argocd.Spec
+	// AsChart commits the manifests as a chart, which Argo CD renders with the helm on its PATH.
+	AsChart bool
 
 	bed *testbed.Bed
 }
@@ -85,6 +91,9 @@ func (r *ArgoCDRelease) Automate() { r.Spec.SyncPolicy.Automate() }
 
 // Push commits manifests and does not sync them.
 func (r *ArgoCDRelease) Push(ctx context.Context, manifests manifest.Stream) error {
+	if r.AsChart {
+		return r.Repository.Commit(ctx, Chart(manifests))
+	}
 	return r.Repository.Commit(ctx, map[string]string{"release.yaml": manifests.String()})
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/manifest"
 	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
@@ -40,14 +41,19 @@ type rester interface {
 	Rest(ctx context.Context) error
 }
 
+// adopter is a driver that puts rehook in front of a running release, between install and upgrade.
+type adopter interface {
+	Adopt(ctx context.Context) error
+}
+
 // Plan is a release with the manifests that an engine gets for it.
 type Plan struct {
 	Release          manifest.Release
 	Expectations     Expectations
 	Install, Upgrade manifest.Stream
-	// Marker is what the manual has a user apply before Argo CD takes a release over.
-	Marker manifest.Stream
-	// Rehook is set for an engine whose driver runs rehook itself.
+	// OptIn holds the stand-in's parameters, for a release that is adopted.
+	OptIn []argocd.NameValue
+	// Rehook is set where the driver or the engine runs rehook itself.
 	Rehook rehook.Binary
 }
 
@@ -108,6 +114,12 @@ func Run(ctx context.Context, bed *testbed.Bed, engine Engine, plan Plan) (_ tra
 		recorded, err := recorder.Record(ctx, step.name, step.perform)
 		if err != nil || recorded.Stuck != "" || step.name == plan.Expectations.Until {
 			return recorder.Trace, err
+		}
+		if adopting, ok := driver.(adopter); ok && step.name == trace.Install {
+			recorded, err := recorder.Record(ctx, trace.Adopt, func() error { return adopting.Adopt(ctx) })
+			if err != nil || recorded.Stuck != "" {
+				return recorder.Trace, err
+			}
 		}
 	}
 	return recorder.Trace, nil

@@ -29,6 +29,8 @@ type Expectations struct {
 	NeedsHelm4 bool `json:"needsHelm4,omitempty"`
 	// TakenOver has Helm install the release, and Argo CD upgrade it.
 	TakenOver bool `json:"takenOver,omitempty"`
+	// Adopted has Argo CD alone install the release, and one commit opt in to the stand-in before the upgrade.
+	Adopted bool `json:"adopted,omitempty"`
 	// Until is the last step to run, if that is not the deletion.
 	Until trace.StepName `json:"until,omitempty"`
 }

@@ -11,7 +11,6 @@ import (
 type takeover struct {
 	*ArgoCDRelease
 	helm    Driver
-	marker  manifest.Stream
 	created bool
 }
 
@@ -20,11 +19,6 @@ func (t *takeover) Install(ctx context.Context, manifests manifest.Stream) error
 }
 
 func (t *takeover) Upgrade(ctx context.Context, manifests manifest.Stream) error {
-	if len(t.marker) > 0 {
-		if _, err := t.bed.Kubectl(ctx, t.marker.String(), "apply", "--validate=false", "-f", "-"); err != nil {
-			return err
-		}
-	}
 	t.created = true
 	return t.ArgoCDRelease.Install(ctx, manifests)
 }

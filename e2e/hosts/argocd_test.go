@@ -94,7 +94,8 @@ func (s site) plugin(t *testing.T) {
 func (s site) pluginWithChartSource(t *testing.T) {
 	source := argocd.Source{RepoURL: s.charts, Chart: "shop", TargetRevision: "1.0.0", Plugin: &argocd.PluginSource{Name: "rehook"}}
 	s.live(t, "packaged", argocd.Spec{Source: &source}, false, func(app *argocd.Application, greeting string) {
-		must.Succeed(t, app.Patch(t.Context(), `spec: {source: {plugin: {parameters: [{name: values, string: "greeting: `+greeting+`"}]}}}`))
+		must.Succeed(t, app.Patch(t.Context(), `spec: {source: {plugin: {parameters: [
+			{name: values, string: "greeting: `+greeting+`"}, {name: rehook.exact, string: "false"}]}}}`))
 	})
 }
 
@@ -177,7 +178,7 @@ func (s site) pluginWithHelmCharts(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	source := git.Source("overlay")
 	source.Plugin = &argocd.PluginSource{Name: "rehook"}
-	s.live(t, "overlay", argocd.Spec{Source: &source}, false, func(_ *argocd.Application, greeting string) {
+	s.live(t, "overlay", argocd.Spec{Source: &source}, true, func(_ *argocd.Application, greeting string) {
 		files := map[string]string{
 			"overlay/kustomization.yaml": "helmCharts: [{name: shop, releaseName: overlay, namespace: overlay, valuesInline: {greeting: " + greeting + "}}]",
 		}

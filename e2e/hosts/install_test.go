@@ -24,7 +24,7 @@ func (u *user) wantPlugin() {
 func (u *user) wantPostRenderer() {
 	u.t.Helper()
 	u.follow("hosts.md", "install-post-renderer")
-	wantText(u.t, u.run(`helm template shop ./shop -n shop --post-renderer rehook-post-renderer --post-renderer-args=--engine=argocd`), "argocd.argoproj.io/hook: PostDelete", "rehook/warning.one-sided")
+	wantText(u.t, u.run(`helm template shop ./shop -n shop --post-renderer rehook-post-renderer --post-renderer-args=--engine=argocd`), "argocd.argoproj.io/hook: PostDelete", "rehook/held: upgrade")
 }
 
 func TestPluginInstallsFromGitURL(t *testing.T) {

@@ -19,7 +19,7 @@ data: {namespace: shop, argocdVersion: "3.6"}`
 		u.write("rehook.yaml", config)
 		wantSameObjects(t, config, want, u.follow("hosts.md", "build"))
 	}
-	u.write("rehook.yaml", block(t, "hosts.md", "file: rehook.yaml")+"strict: true\n")
+	u.write("rehook.yaml", block(t, "hosts.md", "file: rehook.yaml")+"strict: true\nexact: false\n")
 	if out, err := u.try(block(t, "hosts.md", "step: build")); err == nil || out != "" || !strings.Contains(err.Error(), "[one-sided]") {
 		t.Errorf("a finding that fails the run gave %v and %q", err, out)
 	}

@@ -20,12 +20,12 @@ output: never-written.yaml
 
 func TestEveryHostGivesTheSameObjects(t *testing.T) {
 	for name, options := range map[string]string{
-		"argocd":    "engine: argocd",
-		"old":       "engine: argocd\nargocdVersion: '2.13'",
-		"exact":     "engine: argocd\nexact: true",
-		"old-exact": "engine: argocd\nexact: true\nargocdVersion: '2.13'",
-		"helm":      "engine: helm",
-		"overrides": "engine: argocd\nwait: false\nminTTL: 900\noverrides: [{match: {name: '*-migrate'}, events: [post-upgrade]}]",
+		"argocd":         "engine: argocd",
+		"old":            "engine: argocd\nargocdVersion: '2.13'",
+		"no-helpers":     "engine: argocd\nexact: false",
+		"old-no-helpers": "engine: argocd\nexact: false\nargocdVersion: '2.13'",
+		"helm":           "engine: helm",
+		"overrides":      "engine: argocd\nwait: false\nminTTL: 900\noverrides: [{match: {name: '*-migrate'}, events: [post-upgrade]}]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -40,7 +40,7 @@ func (w *podWorker) steps(alive context.Context, log func(string)) error {
 	if err != nil {
 		return err
 	}
-	sandbox := sandbox{cluster: w.cluster, dir: dir, namespace: w.pod.Namespace, token: token}
+	sandbox := sandbox{cluster: w.clusterOf(w.pod.Namespace), dir: dir, namespace: w.pod.Namespace, token: token}
 	if err := sandbox.prepare(); err != nil {
 		return err
 	}

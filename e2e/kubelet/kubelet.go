@@ -6,6 +6,7 @@ package kubelet
 import (
 	"context"
 	"fmt"
+	"net/http/httptest"
 	"sync"
 	"time"
 
@@ -40,6 +41,7 @@ type Kubelet struct {
 	jobs       map[types.UID]job
 	behaviours map[string]Behaviour
 	outcomes   map[types.NamespacedName]Outcome
+	proxies    map[string]*httptest.Server
 	runs       []*Run
 }
 
@@ -51,6 +53,7 @@ func Start(ctx context.Context, cluster Cluster) (*Kubelet, error) {
 		pods:       map[types.UID]*podWorker{},
 		jobs:       map[types.UID]job{},
 		behaviours: map[string]Behaviour{},
+		proxies:    map[string]*httptest.Server{},
 		outcomes:   map[types.NamespacedName]Outcome{},
 	}
 	// DaemonSets make pods only for nodes. No pod is ever bound to it, so a deleted pod goes at once.

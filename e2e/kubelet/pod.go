@@ -104,6 +104,11 @@ func (w *podWorker) pretend(alive context.Context, helper bool) bool {
 	if !helper && !sleep(alive, runTime) {
 		return false
 	}
+	if seconds := w.pod.Spec.ActiveDeadlineSeconds; seconds != nil {
+		var cancel context.CancelFunc
+		alive, cancel = context.WithTimeout(alive, time.Duration(*seconds)*time.Second)
+		defer cancel()
+	}
 	for w.outcome(w.pod) == Hang {
 		if !sleep(alive, recheck) {
 			return false

@@ -105,11 +105,14 @@ func (r *Result) acceptErrors() bool {
 	return len(r.Accepted) > before
 }
 
-// Marker returns the object that tells --exact that a release is installed.
-func (b Binary) Marker(ctx context.Context, name string) (manifest.Stream, error) {
-	text, err := child.Output(child.Command(ctx, string(b), "marker", "-n", name, "--release-name", name))
+// StandIn returns a folder in dir for the repo server's PATH, in which rehook is called helm.
+func (b Binary) StandIn(dir string) (string, error) {
+	program, err := filepath.Abs(string(b))
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return manifest.Parse(text, name)
+	if dir, err = os.MkdirTemp(dir, "stand-in-"); err != nil {
+		return "", err
+	}
+	return dir, os.Symlink(program, filepath.Join(dir, "helm"))
 }

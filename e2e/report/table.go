@@ -53,6 +53,8 @@ func table(results suite.Results, stress func(string) string) [][]string {
 		announced(results, "Harmful differences announced", func(j suite.Judged) bool { return j.Kind.Harmful() }),
 		announced(results, "Harmless differences announced", func(j suite.Judged) bool { return !j.Kind.Harmful() }),
 		cameTrue(results),
+		helperPods(results, trace.Install), helperPods(results, trace.Upgrade),
+		addedSeconds(results, trace.Install), addedSeconds(results, trace.Upgrade),
 	)
 }
 

@@ -68,7 +68,7 @@ func (s site) fix(t *testing.T) {
 	if why := found.Applications[0].Why; !strings.Contains(why, "PersistentVolumeClaim/shop-data") {
 		t.Errorf("shop is stuck because %s", why)
 	}
-	s.scan(t, dir, "helm rehook scan", 1, map[string]string{"web": "fine", "shop": "needs rehook", "billing": "needs --exact", "cache": "needs a setting"})
+	s.scan(t, dir, "helm rehook scan", 1, map[string]string{"web": "fine", "shop": "needs rehook", "billing": "needs rehook", "cache": "needs a setting"})
 
 	fixed := s.scan(t, dir, "helm rehook scan --fix", 0, map[string]string{"web": "fine", "shop": "fixed", "billing": "fixed", "cache": "fixed"})
 	for _, step := range fixed.Steps {

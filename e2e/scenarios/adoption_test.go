@@ -49,7 +49,6 @@ func TestAdoption(t *testing.T) {
 	eachCase(t, func(t *testing.T, bed *testbed.Bed, input suite.Input) {
 		eachApplyMode(t, input, func(t *testing.T, input suite.Input) {
 			r := newRelease(t, bed, input)
-			steps := adoptingManual(r)
 			must.Succeed(t, r.Create(t.Context(), r.alone(1)))
 			syncAsFarAsItGets(r)
 			data := heldData(r)
@@ -58,17 +57,15 @@ func TestAdoption(t *testing.T) {
 				r.replace("key: "+firstKey, "key: rerolled")
 			}
 
-			steps.run("pause")
 			must.Succeed(t, r.Terminate(t.Context()))
 			result := r.rehooked(2)
-			steps.write("rehooked.yaml", result.Manifests)
 			applySecretSettings(r, result)
 			must.Succeed(t, r.Upgrade(t.Context(), result.Manifests))
-			steps.run("unmark")
 			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			for _, object := range result.Manifests {
 				live := must.Get(bed.Lookup(t.Context(), object.ID))(t)
-				if object.Annotations["argocd.argoproj.io/hook"] == "" && (live == nil || live.Annotations["helm.sh/hook"] != "") {
+				if object.Annotations["argocd.argoproj.io/hook"] == "" &&
+					(live == nil || !slices.Contains([]string{"", "crd-install"}, live.Annotations["helm.sh/hook"])) {
 					t.Errorf("%s is not an ordinary live object: %v", object.ID, live)
 				}
 			}

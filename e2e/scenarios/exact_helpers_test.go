@@ -83,7 +83,7 @@ spec:
   restartPolicy: Never
   containers: [{name: main, image: example.org/shop:1}]
 `))
-		if findings := r.rehooked(1, "--exact").Findings; !slices.ContainsFunc(findings, func(f rehook.Finding) bool {
+		if findings := r.rehooked(1).Findings; !slices.ContainsFunc(findings, func(f rehook.Finding) bool {
 			return f.Rule == "exact" && strings.Contains(f.Message, "a Pod starts as soon as it is created")
 		}) {
 			t.Errorf("no finding says why: %+v", findings)
@@ -103,7 +103,7 @@ func TestExactKeepsReleasesApart(t *testing.T) {
 		// So is another name in the same namespace.
 		r.replace("first", "second")
 		repository := must.Get(argocd.NewRepository(t.Context(), bed))(t)
-		neighbour := r.rehooked(1, "--exact", "--release-name=blog").Manifests.String()
+		neighbour := r.rehooked(1, "--release-name=blog").Manifests.String()
 		must.Succeed(t, repository.Commit(t.Context(), map[string]string{"blog/all.yaml": strings.ReplaceAll(neighbour, "e2e-probe", "blog-probe")}))
 		spec, source := must.Get(r.Get(t.Context()))(t).Spec, repository.Source("blog")
 		spec.Source = &source

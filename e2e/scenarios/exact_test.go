@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +15,7 @@ import (
 // exact returns a revision with helpers, for the release "shop".
 func (r *release) exact(revision int) manifest.Stream {
 	r.t.Helper()
-	return r.rehooked(revision, "--exact", "--release-name=shop").Manifests
+	return r.rehooked(revision, "--release-name=shop").Manifests
 }
 
 // runsJobs fails the test unless the step succeeds and runs just these Jobs of the chart, in this order.
@@ -67,8 +66,6 @@ func TestExactTellsInstallFromUpgrade(t *testing.T) {
 		r := newRelease(t, bed, loadCase(t, "upgrade-only-job"))
 		r.installs("create-admin")
 		r.upgrades(2, "check-upgrade")
-		// A sync that is stopped while it replaces one marker leaves the other.
-		must.Succeed(t, bed.Remove(t.Context(), r.id("ConfigMap", "rehook-shop-installed-1")))
 		r.upgrades(3, "check-upgrade")
 		must.Succeed(t, r.Delete(t.Context()))
 		r.installs("create-admin")
@@ -98,19 +95,6 @@ func TestExactRetriesAFirstSyncThatNeverBecameHealthyAsAnInstall(t *testing.T) {
 	})
 }
 
-func TestExactIsAdoptedThroughTheMarker(t *testing.T) {
-	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
-		r := newRelease(t, bed, loadCase(t, "upgrade-only-job"))
-		must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
-		manual{t: t, bed: bed, page: "exact.md", dir: t.TempDir(), env: testbed.Environment{
-			Path: []string{filepath.Dir(string(binary(t)))}, Env: []string{"NAMESPACE=" + r.Name, "RELEASE=shop"},
-		}}.run("marker")
-		r.upgrades(2, "check-upgrade")
-		must.Succeed(t, r.Delete(t.Context()))
-		r.installs("create-admin")
-	})
-}
-
 func TestExactStopsPostHooksAtAFailure(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "wait-for-migration"))
@@ -120,9 +104,6 @@ func TestExactStopsPostHooksAtAFailure(t *testing.T) {
 		r.failsToInstall()
 		if r.started("load-fixtures") {
 			t.Error("the second Job started after the first had failed")
-		}
-		if tries := strings.Count(r.helperLogs(), "--for=condition=Complete"); tries != 1 {
-			t.Errorf("the helper should give up at once, but looked at the failed Job %d times:\n%s", tries, r.helperLogs())
 		}
 		bed.Kubelet.SetOutcome(r.Name, "run-migrations", kubelet.Succeed)
 		r.upgrades(2, "run-migrations", "load-fixtures")

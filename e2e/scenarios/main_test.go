@@ -21,9 +21,10 @@ import (
 
 // shared holds what is made once for all tests.
 var shared struct {
-	ctx  context.Context
-	dir  string
-	beds once[*testbed.Bed]
+	ctx      context.Context
+	dir      string
+	beds     once[*testbed.Bed]
+	programs once[rehook.Binary]
 }
 
 func TestMain(m *testing.M) {
@@ -91,21 +92,27 @@ func sharedBed(t *testing.T, key string, options testbed.Options) *testbed.Bed {
 		t.Skip("needs a test bed")
 	}
 	key += string(options.ArgoCD)
+	// It passes every call on to Helm, unless the Application opts in.
+	options.RepoServer.Path = []string{must.Get(binary(t).StandIn(shared.dir))(t)}
 	if logs := os.Getenv("REHOOK_E2E_LOGS"); logs != "" {
 		options.LogDir = filepath.Join(logs, key)
 	}
 	return must.Get(shared.beds.get(key, func() (*testbed.Bed, error) { return testbed.Start(shared.ctx, options) }))(t)
 }
 
-var build = sync.OnceValues(func() (rehook.Binary, error) { return rehook.Build(shared.ctx, "rehook", shared.dir) })
-
 // binary returns rehook, built at its first use.
 func binary(t *testing.T) rehook.Binary {
 	t.Helper()
+	return program(t, "rehook")
+}
+
+func program(t *testing.T, name string) rehook.Binary {
+	t.Helper()
 	if dir := os.Getenv("REHOOK_E2E_BIN"); dir != "" {
-		return rehook.Binary(filepath.Join(dir, "rehook"))
+		return rehook.Binary(filepath.Join(dir, name))
 	}
-	return must.Get(build())(t)
+	build := func() (rehook.Binary, error) { return rehook.Build(shared.ctx, name, shared.dir) }
+	return must.Get(shared.programs.get(name, build))(t)
 }
 
 // once makes one value for each key.

@@ -14,26 +14,24 @@ import (
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
+// The tests of the helpers have the failures of the hooks that they hold.
 func TestFailedHookThenRecovery(t *testing.T) {
 	eachCase(t, func(t *testing.T, bed *testbed.Bed, input suite.Input) {
-		column := suite.WithRehook(driver.ArgoCD{Version: bed.Options.ArgoCD})
+		column := suite.WithoutHelpers(driver.ArgoCD{Version: bed.Options.ArgoCD})
 		jobs := syncJobs(must.Get(column.Render(t.Context(), binary(t), input.Release, 1))(t).Manifests)
-		if len(jobs) == 0 {
-			t.Skip("no hook Job runs during a sync")
-		}
 		for _, job := range jobs {
 			t.Run(job, func(t *testing.T) {
 				t.Parallel()
 				r := newRelease(t, bed, input)
 				bed.Kubelet.SetOutcome(r.Name, job, kubelet.Fail)
-				err := r.Install(t.Context(), r.rehooked(1).Manifests)
+				err := r.Install(t.Context(), r.rehooked(1, "--exact=false").Manifests)
 				if phase := must.Get(r.Get(t.Context()))(t).Status.OperationState.Phase; !isStuck(t, err) || phase != "Failed" {
 					t.Fatalf("the sync is %s, want Failed: %v", phase, err)
 				}
 
 				bed.Kubelet.SetOutcome(r.Name, job, kubelet.Succeed)
 				earlier := len(r.succeeded())
-				must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(2).Manifests))
+				must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(2, "--exact=false").Manifests))
 				must.Succeed(t, r.AwaitHealthy(t.Context()))
 				if ran := slices.Sorted(slices.Values(r.succeeded()[earlier:])); !slices.Equal(ran, jobs) {
 					t.Errorf("the second sync ran %v, want %v", ran, jobs)

@@ -91,6 +91,11 @@ func TestReleasedMarkersStillCount(t *testing.T) {
 		if ran := r.succeeded(); len(ran) != 1 || ran[0] != "create-admin" {
 			t.Fatalf("the install ran %v", ran)
 		}
+		// Nothing else is left to show that it is installed.
+		must.Succeed(t, r.Patch(t.Context(), "spec: {syncPolicy: {automated: {selfHeal: false}}}"))
+		for _, name := range []string{"rehook-shop-hooks", manifest.ProbeName} {
+			must.Succeed(t, bed.Remove(t.Context(), r.id("ConfigMap", name)))
+		}
 		r.upgrades(2, "check-upgrade")
 		r.upgrades(3, "check-upgrade")
 		must.Succeed(t, r.Delete(t.Context()))

@@ -21,26 +21,28 @@ func Alone(engine driver.ArgoCD) Column {
 	return Column{Title: string(engine.Version) + " alone", Engine: engine, Check: []string{"--argocd-version", engine.Version.Minor()}}
 }
 
-// WithRehook is Argo CD behind rehook, which may leave only harm that Argo CD does alone too.
+// WithRehook is Argo CD behind rehook, which must do the same as Helm.
 func WithRehook(engine driver.ArgoCD) Column {
 	return Column{
-		Title:      string(engine.Version) + " rehook",
-		Engine:     engine,
-		Rehook:     []string{"--argocd-version", engine.Version.Minor()},
-		Alone:      new(Alone(engine)),
-		Tolerates:  func(d trace.Difference) bool { return !d.Kind.Harmful() || beyond(engine.Version, d) },
-		SharesHarm: true,
+		Title:     string(engine.Version) + " rehook",
+		Engine:    engine,
+		Rehook:    []string{"--argocd-version", engine.Version.Minor()},
+		Alone:     new(Alone(engine)),
+		Tolerates: func(d trace.Difference) bool { return beyond(engine.Version, d) },
 	}
 }
 
-// Exact is Argo CD behind rehook --exact, which must do the same as Helm.
-func Exact(engine driver.ArgoCD) Column {
+const noHelpers = "--exact=false"
+
+// WithoutHelpers is Argo CD behind rehook --exact=false, which may leave only harm that Argo CD does alone too.
+func WithoutHelpers(engine driver.ArgoCD) Column {
 	return Column{
-		Title:     string(engine.Version) + " exact",
-		Engine:    engine,
-		Rehook:    []string{"--argocd-version", engine.Version.Minor(), "--exact"},
-		Alone:     new(Alone(engine)),
-		Tolerates: func(d trace.Difference) bool { return beyond(engine.Version, d) },
+		Title:      string(engine.Version) + " no-helpers",
+		Engine:     engine,
+		Rehook:     []string{"--argocd-version", engine.Version.Minor(), noHelpers},
+		Alone:      new(Alone(engine)),
+		Tolerates:  func(d trace.Difference) bool { return !d.Kind.Harmful() || beyond(engine.Version, d) },
+		SharesHarm: true,
 	}
 }
 

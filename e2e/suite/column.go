@@ -36,7 +36,7 @@ type Choices struct {
 var columnSets = map[string]func(Choices) []Column{
 	"alone":           eachArgoCD(Alone),
 	"rehook":          eachArgoCD(WithRehook),
-	"exact":           eachArgoCD(Exact),
+	"no-helpers":      eachArgoCD(WithoutHelpers),
 	"flux-alone":      just(*Flux.Alone),
 	"flux":            just(Flux),
 	"kubectl-alone":   just(*Kubectl.Alone),

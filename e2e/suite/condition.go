@@ -28,12 +28,13 @@ var (
 	ServerSide = Condition{Name: "server-side", apply: serverSide, argoCDOnly: true}
 	Earlier    = Condition{Name: "earlier", apply: fromEarlier}
 	Takeover   = Condition{Name: "takeover", apply: takeover, argoCDOnly: true}
+	Adoption   = Condition{Name: "adoption", apply: adoption, argoCDOnly: true}
 	NeedyPods  = Condition{Name: "needy-pods", apply: needyPods}
 	Unhealthy  = Condition{Name: "unhealthy", apply: unhealthy, argoCDOnly: true, sharesHarm: true}
 )
 
 // Conditions lists them.
-var Conditions = []Condition{Default, ServerSide, Earlier, Takeover, NeedyPods, Unhealthy}
+var Conditions = []Condition{Default, ServerSide, Earlier, Takeover, Adoption, NeedyPods, Unhealthy}
 
 // Inputs returns those that the condition concerns, as they are under it.
 func (c Condition) Inputs(all []Input) ([]Input, error) {
@@ -70,6 +71,11 @@ func fromEarlier(input *Input) (bool, error) {
 
 func takeover(input *Input) (bool, error) {
 	input.Expectations.TakenOver, input.Expectations.Until = true, trace.Upgrade
+	return true, nil
+}
+
+func adoption(input *Input) (bool, error) {
+	input.Expectations.Adopted, input.Expectations.Until = true, trace.Upgrade
 	return true, nil
 }
 

@@ -108,7 +108,7 @@ func (j judge) becameAHook(d trace.Difference) bool {
 // isPlayed reports whether the run is the one that a finding speaks of: the engine installs and
 // upgrades one version of the chart, with the sync option that the finding depends on.
 func (j judge) isPlayed(finding rehook.Finding) bool {
-	return j.release.Earlier == nil && !j.expectations.TakenOver &&
+	return j.release.Earlier == nil && !j.expectations.TakenOver && !j.expectations.Adopted &&
 		(!strings.Contains(finding.OnlyWith, "=") || slices.Contains(j.expectations.SyncOptions, finding.OnlyWith))
 }
 

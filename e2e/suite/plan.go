@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/driver"
 	"github.com/rehook/rehook/e2e/manifest"
 	"github.com/rehook/rehook/e2e/rehook"
@@ -31,8 +33,8 @@ func (c Column) Plan(ctx context.Context, binary rehook.Binary, input Input, fla
 		// One trace of Helm's then serves each condition that differs only in these.
 		plan.Expectations.SyncOptions, plan.Expectations.TakenOver, plan.Expectations.Until = nil, false, ""
 	}
-	exact := slices.Contains(c.Rehook, "--exact")
-	if exact {
+	plan.Expectations.Adopted = plan.Expectations.Adopted && c.Rehook != nil
+	if _, isArgoCD := c.Engine.(driver.ArgoCD); isArgoCD {
 		flags = slices.Concat([]string{"--release-name", release.Name}, flags)
 	}
 	var said rehook.Result
@@ -51,9 +53,17 @@ func (c Column) Plan(ctx context.Context, binary rehook.Binary, input Input, fla
 		}
 		said.Merge(result)
 	}
-	var err error
-	if exact && plan.Expectations.TakenOver {
-		plan.Marker, err = binary.Marker(ctx, release.Name)
+	if !plan.Expectations.Adopted {
+		return plan, said, nil
+	}
+	// The stand-in filters the chart in the repo server.
+	chart, _, err := Column{Engine: c.Engine}.Plan(ctx, binary, input)
+	plan.Install, plan.Upgrade, plan.Rehook = chart.Install, chart.Upgrade, binary
+	if len(said.Accepted) > 0 {
+		plan.OptIn = append(plan.OptIn, argocd.NameValue{Name: "rehook.accept", Value: strings.Join(said.Accepted, ",")})
+	}
+	if slices.Contains(c.Rehook, noHelpers) {
+		plan.OptIn = append(plan.OptIn, argocd.NameValue{Name: "rehook.exact", Value: "false"})
 	}
 	return plan, said, err
 }

@@ -27,6 +27,8 @@ type Row struct {
 
 // Cell is one release in one column.
 type Cell struct {
+	// Alone is the title of the column that has the same engine without rehook, if this one has rehook.
+	Alone string `json:"alone,omitempty"`
 	// Error is a failure of rehook or of the test bed, which leaves nothing to compare.
 	Error       string           `json:"error,omitempty"`
 	Differences []Judged         `json:"differences,omitempty"`

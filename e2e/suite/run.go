@@ -41,7 +41,7 @@ type task struct {
 	cell  *Cell
 }
 
-// Run takes every release through Helm and every column. It fails only if ctx ends; other failures are in the cells.
+// Run takes every release through Helm and every column. A release's failures are in its cells.
 func (s Suite) Run(ctx context.Context, inputs []Input) (Results, error) {
 	s.Columns = withBaselines(s.Columns)
 	results := Results{Reference: s.Oracle.Name()}
@@ -59,6 +59,11 @@ func (s Suite) Run(ctx context.Context, inputs []Input) (Results, error) {
 	columns := append([]Column{helmColumn(s.Oracle)}, s.Columns...)
 	tasks := make([][]task, len(columns))
 	r := runner{Suite: s, slots: make(chan struct{}, s.Parallel)}
+	var err error
+	if r.standIn, err = s.Rehook.StandIn(""); err != nil {
+		return results, err
+	}
+	defer func() { _ = os.RemoveAll(r.standIn) }()
 	for i, input := range inputs {
 		row := &results.Rows[i]
 		for c, column := range columns {
@@ -115,6 +120,8 @@ func (s Suite) judge(ctx context.Context, input Input, row *Row) {
 		}
 		if column.Alone == nil {
 			j.alone = cell.Differences
+		} else {
+			cell.Alone = column.Alone.Title
 		}
 	}
 }
@@ -173,6 +180,8 @@ type runner struct {
 	Suite
 	slots chan struct{}
 	beds  sync.WaitGroup
+	// standIn is the folder in which rehook is called helm.
+	standIn string
 
 	mu          sync.Mutex
 	done, total int
@@ -189,6 +198,9 @@ func (r *runner) launch(ctx context.Context, column Column, batch []task) {
 	options := testbed.Options{LogDir: r.logDir(column)}
 	for _, t := range batch {
 		options.Kinds = append(options.Kinds, t.plan.Release.CustomKinds()...)
+		if t.plan.Expectations.Adopted {
+			options.RepoServer.Path = []string{r.standIn}
+		}
 	}
 	bed, failed := column.Engine.Start(ctx, options)
 	<-r.slots
@@ -207,13 +219,13 @@ func (r *runner) launch(ctx context.Context, column Column, batch []task) {
 		}
 		releases.Go(func() {
 			defer func() { <-r.slots }()
-			start := time.Now()
+			began := time.Now()
 			var err error
 			if t.cell.Trace, err = driver.Run(ctx, bed, column.Engine, t.plan); err == nil {
 				err = t.store.save(t.cell.Trace)
 			}
 			if ctx.Err() == nil {
-				r.finish(column, t, time.Since(start), err)
+				r.finish(column, t, time.Since(began), err)
 			}
 		})
 	}

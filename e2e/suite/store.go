@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/rehook/rehook/e2e/driver"
@@ -16,7 +15,7 @@ import (
 )
 
 // traceFormat must go up with every change to the harness that could change a trace.
-const traceFormat = 2
+const traceFormat = 3
 
 // stored is the file in the cache folder for the trace of one plan under one engine.
 type stored string
@@ -39,7 +38,7 @@ func storedTrace(engine driver.Engine, plan driver.Plan) (stored, error) {
 		expectations = fmt.Appendf(expectations, " %x", sha256.Sum256(program))
 	}
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s %q %q %q", traceFormat, programs.Kubernetes.Name, engine.Name(),
-		plan.Release.Name, expectations, plan.Release.All(), slices.Concat(plan.Install, plan.Marker), plan.Upgrade))
+		plan.Release.Name, expectations, plan.Release.All(), plan.Install, plan.Upgrade))
 	return stored(filepath.Join(cache, "traces", fmt.Sprintf("%s-%.12x.json", plan.Release.Name, key))), nil
 }
 

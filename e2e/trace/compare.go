@@ -23,6 +23,11 @@ func Compare(helm, engine Trace) []Difference {
 			c.add(Stuck, step.Stuck, step.Blamed...)
 			break
 		}
+		if step.Name == Install && engine.Adoption != nil {
+			// The install was the engine's own.
+			c.adoption(helm, *engine.Adoption)
+			continue
+		}
 		if step.Restless != "" {
 			c.add(Restless, step.Restless, step.Blamed...)
 		}
@@ -52,6 +57,25 @@ type comparison struct {
 
 func (c *comparison) add(kind Kind, detail string, objects ...manifest.ID) {
 	c.differences = append(c.differences, Difference{Kind: kind, Step: c.step, Objects: objects, Detail: detail})
+}
+
+// adoption may run what Helm runs at an upgrade, and nothing else.
+func (c *comparison) adoption(helm Trace, step Step) {
+	c.step = Adopt
+	if step.Stuck != "" {
+		c.add(Stuck, step.Stuck, step.Blamed...)
+	}
+	if step.Restless != "" {
+		c.add(Restless, step.Restless, step.Blamed...)
+	}
+	if !helm.Finished(Upgrade) {
+		return
+	}
+	for _, run := range step.Runs {
+		if len(helm.Steps[1].runsOf(run.Workload)) == 0 {
+			c.add(Extra, fmt.Sprintf("%s ran, and Helm does not run it at an upgrade", run.Workload), run.Workload)
+		}
+	}
 }
 
 func (c *comparison) runs(helm, engine Step) {

@@ -67,8 +67,15 @@ func (r *Recorder) Record(ctx context.Context, name StepName, perform func() err
 		r.chart = r.release.Version(1)
 	}
 	var err error
-	if step.Stuck, err = reason(perform()); err == nil && step.Stuck == "" {
+	start := time.Now()
+	step.Stuck, err = reason(perform())
+	if step.Took = time.Since(start); err == nil && step.Stuck == "" {
 		err = r.settle(ctx)
+	}
+	for _, pod := range r.bed.Kubelet.Runs(r.release.Namespaces()...)[r.recorded:] {
+		if pod.Helper {
+			step.HelperPods++
+		}
 	}
 	step.Runs = r.newRuns()
 	if err == nil && step.Stuck == "" && name != Delete {
@@ -81,7 +88,11 @@ func (r *Recorder) Record(ctx context.Context, name StepName, perform func() err
 		return step, err
 	}
 	step.Blamed = named(step.Stuck+step.Restless, slices.Concat(r.watched, r.release.All()))
-	r.Trace.Steps = append(r.Trace.Steps, step)
+	if name == Adopt {
+		r.Trace.Adoption = &step
+	} else {
+		r.Trace.Steps = append(r.Trace.Steps, step)
+	}
 	return step, nil
 }
 

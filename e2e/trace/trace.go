@@ -21,12 +21,17 @@ const (
 	Delete  StepName = "delete"
 )
 
-// Steps lists them.
+// Adopt is a step between install and upgrade that Helm does not have.
+const Adopt StepName = "adoption"
+
+// Steps lists Helm's.
 var Steps = []StepName{Install, Upgrade, Delete}
 
 // Trace holds the steps up to and including the first that was stuck.
 type Trace struct {
 	Steps []Step `json:"steps"`
+	// Adoption is set where the release was installed by the engine alone, and then put behind rehook.
+	Adoption *Step `json:"adoption,omitempty"`
 	// DeleteEvents are those of Helm's that the engine has.
 	DeleteEvents []string `json:"deleteEvents,omitempty"`
 }
@@ -43,6 +48,10 @@ type Step struct {
 	// NoReference marks a step of Helm's that ran without its hooks.
 	NoReference bool  `json:"-"`
 	Runs        []Run `json:"runs,omitempty"`
+	// HelperPods counts the pods of rehook's helpers, failed ones too.
+	HelperPods int `json:"helperPods,omitempty"`
+	// Took is how long the engine needed.
+	Took time.Duration `json:"took"`
 	// Objects are those of the release's that existed after the step.
 	Objects []Object `json:"objects,omitempty"`
 }
@@ -80,6 +89,9 @@ func (t Trace) Stuck() *Step {
 		if t.Steps[i].Stuck != "" {
 			return &t.Steps[i]
 		}
+	}
+	if t.Adoption != nil && t.Adoption.Stuck != "" {
+		return t.Adoption
 	}
 	return nil
 }

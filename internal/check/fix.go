@@ -42,9 +42,9 @@ func variants(o pipeline.Options) []variant {
 		{
 			finding.Exact,
 			func(f finding.Finding) bool {
-				return supports.Exact && !o.Exact && !isSidecar(f) && f.Settings.IsZero() && len(f.Effects) > 0
+				return supports.Exact && o.AnnotationsOnly && !isSidecar(f) && f.Settings.IsZero() && len(f.Effects) > 0
 			},
-			func(o *pipeline.Options) { o.Exact = true },
+			func(o *pipeline.Options) { o.AnnotationsOnly = false },
 		},
 		lifecycle(finding.InstallLifecycle, finding.Install), lifecycle(finding.UpgradeLifecycle, finding.Upgrade),
 	}

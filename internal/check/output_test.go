@@ -19,8 +19,8 @@ import (
 // TestOwnOutput holds that rehook's output has no error but those that check said rehook cannot fix.
 func TestOwnOutput(t *testing.T) {
 	targets := []pipeline.Options{
-		{}, {ArgoCDVersion: "2.13", Exact: true}, {Engine: engine.Flux},
-		{ArgoCDVersion: "2.10"}, {ArgoCDVersion: "3.3"}, {Exact: true}, {Engine: engine.Plain},
+		{}, {ArgoCDVersion: "2.13", AnnotationsOnly: true}, {Engine: engine.Flux},
+		{ArgoCDVersion: "2.10"}, {ArgoCDVersion: "3.3"}, {AnnotationsOnly: true}, {Engine: engine.Plain},
 	}
 	for name, pattern := range map[string]string{
 		"cases": "../../testdata/cases/*.yaml", "edges": "../../e2e/testdata/hard/*.yaml", "corpus": "../../../shared/corpus/*.yaml",

@@ -191,9 +191,6 @@ func (r *Report) summary(release Release) [][2]string {
 	if len(release.OptionalFlags) > 0 {
 		add("For fewer warnings, use rehook with", r.spell(release.optional))
 	}
-	if slices.Contains(slices.Concat(release.Options, release.optional), finding.Exact) {
-		add("If it is already running", "apply the output of `rehook marker` before the first sync with "+r.spell([]finding.Option{finding.Exact})+".")
-	}
 	for _, text := range release.NotSeen {
 		add("Not seen", text)
 	}

@@ -70,7 +70,7 @@ func newRoot(name string, charts volatile.Charts) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(rulesCommand(), markerCommand())
+	root.AddCommand(rulesCommand())
 	root.AddCommand(inspectCommands(charts)...)
 	root.AddCommand(postRenderCommand(), standInCommand(), versionCommand())
 	root.Version = version()

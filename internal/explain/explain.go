@@ -79,8 +79,8 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 	title := check.EngineName(options)
 	e := &Explanation{titles: [columns]string{"Helm", title + " alone", "with rehook"}, diff: diff, verdict: check.NewReport(options)}
 	e.verdict.Releases = []check.Release{judged}
-	if options.Exact {
-		e.titles[2] += " --exact"
+	if options.AnnotationsOnly {
+		e.titles[2] += " --exact=false"
 	}
 	if needed = append(needed, check.ToAccept(subject.Behind)...); len(needed) > 0 {
 		e.caveat = "The last column needs " + finding.CommandLine.Spell(needed...) + "."

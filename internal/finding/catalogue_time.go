@@ -2,7 +2,7 @@ package finding
 
 var timeEntries = []Entry{{
 	ID:      RuleExact,
-	Summary: "Small helper Jobs start hooks in Helm's order, skip them at install or at upgrade, and remove their rights after deletion. See [helpers](exact.md).",
+	Summary: "Small helper Jobs start hooks in Helm's order, skip them at install or at upgrade, and remove their rights after deletion. A tracked ConfigMap holds a digest of the hooks. See [helpers](exact.md).",
 	Reason:  "Argo CD cannot tell an install from an upgrade, ignores the order of delete hooks, and does not notice a change to a hook alone.",
 	Remedy:  Say("Check that the hook is safe to run out of turn, or `drop` it."),
 }, {

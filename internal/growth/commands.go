@@ -11,8 +11,8 @@ import (
 var Commands = []string{
 	"",
 	"--findings json --argocd-version 2.13",
-	"--findings json --exact",
-	"--exact --argocd-version 2.13",
+	"--findings json --exact=false",
+	"--exact=false --argocd-version 2.13",
 	"--engine helm",
 	"--engine flux --output-dir DIR --flux-path shop",
 	"--engine plain --findings json",
@@ -22,7 +22,7 @@ var Commands = []string{
 	"check --format json --engine flux",
 	"check --format sarif --engine plain",
 	"explain --diff",
-	"explain --format markdown --exact",
+	"explain --format markdown --exact=false",
 }
 
 // Arguments completes a command, so that it reads a release from stdin and no finding of the rules stops it.

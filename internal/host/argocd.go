@@ -19,11 +19,13 @@ import (
 // sidecarServer is where the repo server's pod puts a copy of Argo CD for its plugins.
 const sidecarServer = "/var/run/argocd/argocd-cmp-server"
 
-// InArgoCD fills in what the options leave open and Argo CD can tell: its version, and from the cluster's APIs whether that is OpenShift.
+// InArgoCD fills in what the options leave open and Argo CD can tell: its version, the mirror of the helpers' image,
+// and from the cluster's APIs whether that is OpenShift.
 func InArgoCD(options *pipeline.Options, apiVersions []string) {
 	if options.ArgoCDVersion == "" {
 		options.ArgoCDVersion = ArgoCDVersion()
 	}
+	options.HelperImage = cmp.Or(options.HelperImage, os.Getenv("REHOOK_HELPER_IMAGE"))
 	if options.OpenShift == nil {
 		options.OpenShift = new(slices.ContainsFunc(apiVersions, func(api string) bool { return strings.HasPrefix(api, "security.openshift.io/") }))
 	}

@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"rehook": func() { os.Exit(cli.Main("rehook", nil)) }})
 }
 
-var agreementFlags = []string{"--engine argocd", "--engine argocd --argocd-version 2.13", "--engine argocd --argocd-version 3.6 --exact", "--engine flux", "--engine plain", "--engine helm"}
+var agreementFlags = []string{"--engine argocd", "--engine argocd --argocd-version 2.13", "--engine argocd --argocd-version 3.6 --exact=false", "--engine flux", "--engine plain", "--engine helm"}
 
 func TestCommandsAgreeOnCases(t *testing.T) { agreeOnFiles(t, "../../testdata/cases/*.yaml") }
 

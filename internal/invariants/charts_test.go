@@ -16,7 +16,7 @@ import (
 // profiles are the options that every chart must hold the invariants under.
 func profiles() map[string]transform.Options {
 	all := map[string]transform.Options{
-		"unset": {}, "helm": {Engine: transform.Helm}, "exact": {Exact: true},
+		"unset": {}, "helm": {Engine: transform.Helm}, "no helpers": {AnnotationsOnly: true},
 		"install": {Lifecycle: "install"}, "upgrade": {Lifecycle: "upgrade"},
 		"pre-delete": {Event: "pre-delete"}, "post-delete": {Event: "post-delete"}, "test": {Event: "test"},
 	}
@@ -58,14 +58,13 @@ var dependsOn = regexp.MustCompile(`(?m)^ +(config\.kubernetes\.io/depends-on: .
 func checkFiles(t *testing.T, pattern string) {
 	eachFile(t, pattern, func(t *testing.T, input, namespace string) {
 		for name, options := range profiles() {
-			if len(input) > 1<<20 && (options.Event != "" || options.Lifecycle != "" || options.Exact) {
+			if len(input) > 1<<20 && (options.Event != "" || options.Lifecycle != "" || options.AnnotationsOnly) {
 				continue // the same chart without its CRDs' schemas covers these
 			}
 			t.Run(name, func(t *testing.T) {
 				check(t, input, namespace, options)
-				if options.Exact {
-					return // helpers spell out a namespace that they were only left to guess
-				}
+				// Helpers spell out a namespace that they were only left to guess.
+				options.AnnotationsOnly = true
 				inferred, _ := transformText(t, input, options)
 				options.Namespace = namespace
 				given, _ := transformText(t, input, options)

@@ -104,7 +104,7 @@ func (r *run) onlyCopiesAreAdded() {
 	for _, m := range r.out {
 		if i := slices.IndexFunc(r.in, func(in *manifest) bool { return in.tag == m.tag }); i >= 0 && r.in[i].Kind == m.Kind {
 			m.origin = r.in[i]
-		} else if !r.options.Exact || m.Labels["app.kubernetes.io/managed-by"] != "rehook" {
+		} else if r.options.AnnotationsOnly || m.Labels["app.kubernetes.io/managed-by"] != "rehook" {
 			r.Fatalf("%s is no copy of the chart's own", m)
 		}
 	}

@@ -98,7 +98,7 @@ const (
 )
 
 func (argoPlayer) isHook(m *manifest) bool {
-	return m.Annotations[helmHook]+m.Annotations[argoHook] != ""
+	return m.Annotations[argoHook] != "" || m.Annotations[helmHook] != "" && m.Annotations[helmHook] != "crd-install"
 }
 
 func (argoPlayer) isSyncHook(m *manifest) bool {

@@ -117,7 +117,7 @@ func (g generator) options(engine transform.Engine) transform.Options {
 	}
 	if engine == transform.ArgoCD {
 		options.ArgoCDVersion = g.pick("version", "", "2.10", "2.13", "3.3")
-		options.Exact = rapid.Bool().Draw(g.T, "exact")
+		options.AnnotationsOnly = rapid.Bool().Draw(g.T, "no helpers")
 		options.Event = g.pick("event", "", "", "", "", "", "pre-delete", "post-delete", "test")
 	}
 	if rapid.IntRange(0, 3).Draw(g.T, "no wait") == 3 {

@@ -84,7 +84,7 @@ func TestThreeWays(t *testing.T) {
 				g := generator{t}
 				input, ending := g.lifetimes(), g.pick("ending", "failed upgrade", "prune", "delete")
 				r := run{reporter: t, options: transform.Options{Engine: engine, Namespace: "shop", Accept: allRules()}}
-				r.options.Exact = engine == transform.ArgoCD && rapid.Bool().Draw(t, "exact")
+				r.options.AnnotationsOnly = engine == transform.ArgoCD && rapid.Bool().Draw(t, "no helpers")
 				var output string
 				output, r.findings = transformText(t, input, r.options)
 				t.Log(input, output)

@@ -149,7 +149,7 @@ func (r *run) checkNeeds(m *manifest, event string, at moment) {
 		return slices.ContainsFunc(named(r.in, id), func(o *manifest) bool { return helmHas(o, event) })
 	}
 	for i, was := range m.origin.requires() {
-		// Under --exact a claim waits for a user that is certain to run, and is there by the first upgrade.
+		// With helpers a claim waits for a user that is certain to run, and is there by the first upgrade.
 		later := was.kind == "PersistentVolumeClaim" && m.has("rehook/held", "upgrade")
 		if now := m.requires()[i]; underHelm(was) && !exists(now) && !later {
 			r.Errorf("at %s, %s silently lacks %v", event, m, now)

@@ -84,6 +84,14 @@ func parseConfig(text []byte) (Config, error) {
 	if wrongFields != nil {
 		return Config{}, errors.New(plainWords(wrongFields.Errors[0]))
 	}
+	// Options.Exact cannot tell false from absent.
+	var given struct {
+		Exact *bool `yaml:"exact"`
+	}
+	if err := goyaml.Unmarshal(text, &given); err != nil {
+		return Config{}, err
+	}
+	f.AnnotationsOnly = given.Exact != nil && !*given.Exact
 	for {
 		var next goyaml.Node
 		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {

@@ -39,8 +39,12 @@ var ConfigOptions = []Option{
 		Usage: "as Helm's --wait: post hooks wait for healthy workloads (default: decided per chart)",
 		Set:   toggle(func(c *Config) *bool { c.Wait = new(bool); return c.Wait })},
 	{Key: "exact", Flag: "exact",
-		Usage: "add helper Jobs where annotations cannot express Helm's behaviour",
-		Set:   toggle(func(c *Config) *bool { return &c.Exact })},
+		Usage: "add helper Jobs where annotations cannot express Helm's behaviour (default: on under Argo CD)",
+		Set: func(c *Config, value string) error {
+			err := toggle(func(c *Config) *bool { return &c.Exact })(c, value)
+			c.AnnotationsOnly = !c.Exact
+			return err
+		}},
 	{Key: "releaseName", Flag: "release-name", Value: "NAME",
 		Usage: "names what rehook adds (default: from the chart's labels)",
 		Set:   text(func(c *Config) *string { return &c.ReleaseName })},

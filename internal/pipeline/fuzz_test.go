@@ -16,7 +16,7 @@ import (
 )
 
 var fuzzedOptions = []Options{
-	{}, {ArgoCDVersion: "2.10"}, {ArgoCDVersion: "2.13", Exact: true}, {Exact: true, Namespace: "shop"},
+	{}, {ArgoCDVersion: "2.10"}, {ArgoCDVersion: "2.13", AnnotationsOnly: true}, {AnnotationsOnly: true, Namespace: "shop"},
 	{Lifecycle: "install"}, {Engine: engine.Helm}, {Engine: engine.Flux}, {Engine: engine.Plain}, {Event: "post-delete"},
 }
 

@@ -31,7 +31,7 @@ func newBrief(r *release.Release, options Options, version argocd.Version) *brie
 	target := Target(options)
 	b := &brief{
 		setup: predict.Setup{
-			Simulator: target.Simulator, Version: version, Steps: Steps(options), CanBeExact: target.Supports.Exact && !options.Exact,
+			Simulator: target.Simulator, Version: version, Steps: Steps(options), CanBeExact: target.Supports.Exact && options.AnnotationsOnly,
 			HelmWaits: options.Wait, NoHooks: options.NoHooks, Disabled: options.Disable, NamespaceGiven: r.NamespaceGiven, Facts: options.facts,
 		},
 		policy: finding.Policy{

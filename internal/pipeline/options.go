@@ -23,8 +23,11 @@ type Options struct {
 	Lifecycle string `yaml:"lifecycle"`
 	// Wait is Helm's --wait: whether post hooks wait for healthy workloads. If nil, it is decided per chart.
 	Wait *bool `yaml:"wait"`
-	// Exact adds helper Jobs where annotations cannot express Helm's behaviour.
+	// Exact asks for helper Jobs where annotations cannot express Helm's behaviour. That is the default under
+	// Argo CD, and an error under any other engine.
 	Exact bool `yaml:"exact"`
+	// AnnotationsOnly adds no helpers, as exact=false does.
+	AnnotationsOnly bool `yaml:"-"`
 	// ReleaseName keeps apart what rehook adds for two releases. If empty, it is derived.
 	ReleaseName string `yaml:"releaseName"`
 	// HelperImage is the kubectl image of the helper Jobs.

@@ -18,7 +18,7 @@ const defaultMinTTL = 600
 
 func (o Options) settings() (pass.Settings, error) {
 	s := pass.Settings{
-		Wait: o.Wait, Exact: o.Exact, MinTTL: defaultMinTTL, Accept: o.Accept, Disable: o.Disable,
+		Wait: o.Wait, Exact: Target(o).Supports.Exact && !o.AnnotationsOnly, MinTTL: defaultMinTTL, Accept: o.Accept, Disable: o.Disable,
 		ReleaseName: o.ReleaseName, HelperImage: o.HelperImage, Sidecars: o.Sidecars, NoHooks: o.NoHooks,
 		Engine: cmp.Or(o.Engine, engine.ArgoCD),
 		Lifecycle: map[string]release.Events{

@@ -69,12 +69,14 @@ func (a *argoCD) await(w *wave, last bool) {
 	}
 }
 
-// awaitsLast reports whether the sync waits for the health of its last wave after all:
-// the markers follow it, or it is one of several and holds a hook.
+// awaitsLast reports whether the sync waits for the health of its last wave after all: it is one of several, and holds
+// a hook. The helper that opens a sync has a wave too.
 func (a *argoCD) awaitsLast(w *wave) bool {
-	marksLater := slices.ContainsFunc(a.applied.Objects(), func(o *object) bool { return o.IsHelper() && argocd.Read(o).Phases.Has(release.Post) })
+	isOpened := slices.ContainsFunc(a.applied.Objects(), func(o *object) bool {
+		return o.IsHelper() && argocd.Read(o).Phases.Has(release.Pre)
+	})
 	holdsHook := slices.ContainsFunc(w.objects, func(o *object) bool { return a.readings[o].Hook })
-	return marksLater || holdsHook && len(a.waves) > 1 && a.Version.Has(argocd.ReleasesHookFinalizer)
+	return holdsHook && (isOpened || len(a.waves) > 1 && a.Version.Has(argocd.ReleasesHookFinalizer))
 }
 
 func (a *argoCD) checkNeeds(o *object) {

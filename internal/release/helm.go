@@ -17,6 +17,9 @@ const (
 	helmResourcePolicy   = "helm.sh/resource-policy"
 )
 
+// CRDInstall is Helm 2's event for CRDs.
+const CRDInstall = "crd-install"
+
 // HelmPolicies are Helm's words for the delete policies.
 var HelmPolicies = PolicyNames{"before-hook-creation", "hook-succeeded", "hook-failed"}
 
@@ -31,12 +34,12 @@ type HelmHook struct {
 
 // IsCRDInstall reports whether the hook has Helm 2's event for CRDs.
 func (h HelmHook) IsCRDInstall() bool {
-	return slices.Contains(SplitList(strings.ToLower(h.Unknown)), "crd-install")
+	return slices.Contains(SplitList(strings.ToLower(h.Unknown)), CRDInstall)
 }
 
 func readHelmHook(annotations *yaml.Node) HelmHook {
 	list := yaml.Get(annotations, HelmHookAnnotation)
-	if list == nil {
+	if list == nil || yaml.Text(list) == CRDInstall && yaml.Get(annotations, AnnotationFormerHook) != nil {
 		return HelmHook{}
 	}
 	hook := HelmHook{Declared: true, Weight: readWeight(yaml.Get(annotations, HelmWeightAnnotation)), Policies: BeforeCreation}

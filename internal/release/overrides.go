@@ -30,8 +30,9 @@ const (
 	AnnotationCopyOf     = ownPrefix + "copy-of"    // the name that the chart gave the object
 	AnnotationOverridden = ownPrefix + "overridden" // an override has given the object its role
 	AnnotationDigest     = ownPrefix + "digest"
-	AnnotationHeld       = ownPrefix + "held"       // what a helper does with the object
-	AnnotationForEvent   = ownPrefix + "stands-for" // the delete event for whose sake a hook is ordinary
+	AnnotationHeld       = ownPrefix + "held"        // what a helper does with the object
+	AnnotationForEvent   = ownPrefix + "stands-for"  // the delete event for whose sake a hook is ordinary
+	AnnotationFormerHook = ownPrefix + "former-hook" // its helm.sh/hook is there only to replace the live one
 	AnnotationStage      = ownPrefix + "stage"
 	AnnotationFilteredBy = ownPrefix + "filtered-by" // written inside Argo CD
 	AnnotationWarning    = ownPrefix + "warning."    // followed by the rule
@@ -101,7 +102,7 @@ func readOverrides(o *Object) (Overrides, error) {
 		case key == AnnotationAccept:
 			s.Accept = SplitList(value)
 		case strings.HasPrefix(key, AnnotationWarning), key == AnnotationRevision:
-		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationInputs, AnnotationHeld, AnnotationForEvent, AnnotationStage, AnnotationFilteredBy}, key):
+		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationInputs, AnnotationHeld, AnnotationForEvent, AnnotationFormerHook, AnnotationStage, AnnotationFilteredBy}, key):
 			err = errors.New("rehook has no such annotation (drop, leave-alone, events, ordinary, run, disable, accept)")
 		}
 		if err != nil {

@@ -26,7 +26,7 @@ type Step struct {
 // stepList gathers what the applications need, by the step that it belongs to.
 type stepList struct {
 	byHand                                     []Step
-	markers, syncs, serverSide, freed, changes []string
+	syncs, serverSide, freed, changes []string
 	needsStandIn, needsPlugin                  bool
 }
 
@@ -43,8 +43,6 @@ func (f *Fix) steps() (steps []Step) {
 	}
 	add(l.needsStandIn, "Install rehook's Helm stand-in in Argo CD's repo server, as docs/guide.md shows. Without it, rehook.enabled has no effect.")
 	add(l.needsPlugin, "Install rehook's plugin in Argo CD's repo server, as docs/hosts.md shows.")
-	add(len(l.markers) > 0, "For each of these releases that is installed already, by Helm or by a sync that succeeded, apply its marker in its cluster. "+
-		"Without it, the first sync with rehook.exact runs the install-only Jobs again.", l.markers...)
 	steps = append(steps, l.byHand...)
 	files := slices.Sorted(maps.Keys(f.edits))
 	add(len(files)+len(l.byHand) > 0, "Commit and push the edits. Apply the Applications that Argo CD does not sync from git.")
@@ -88,12 +86,6 @@ func (f *Fix) gather(l *stepList, row *Row) {
 	}
 	for _, j := range starting {
 		l.needsStandIn, l.needsPlugin = l.needsStandIn || j.takesParameters(), l.needsPlugin || !j.takesParameters()
-	}
-	for _, j := range exact {
-		marker := []string{"helm", "rehook", "marker", "-n", j.options.Namespace, "--release-name", j.options.ReleaseName}
-		if command := shellescape.QuoteCommand(marker) + " | kubectl apply -f -"; !slices.Contains(l.markers, command) {
-			l.markers = append(l.markers, command)
-		}
 	}
 	if len(starting)+len(exact) == 0 {
 		return

@@ -74,6 +74,10 @@ func hanging(app application.Application) *Diagnosis {
 	if object.Name == "" {
 		return nil
 	}
+	// Each retry of a sync waits anew for the helper that fails it.
+	if d := waitingHelper(app, object); d != nil {
+		return d
+	}
 	object.Namespace = cmp.Or(object.Namespace, app.Spec.Destination.Namespace)
 	d := &Diagnosis{
 		Object: object, Symptom: operation.Message, Summary: "the sync waits for " + title(object),
@@ -143,12 +147,15 @@ func whyUndeleted(object application.Resource) string {
 // failed leaves out what failed for a reason that has nothing to do with hooks.
 func failed(app application.Application) *Diagnosis {
 	operation := app.Status.OperationState
+	if strings.HasPrefix(operation.Message, "Operation terminat") {
+		return nil // a person has ended it
+	}
+	if d := failedHelper(app); d != nil {
+		return d
+	}
 	for _, r := range operation.SyncResult.Resources {
-		if r.HookType == "" && r.Kind != "Job" || r.Status != "SyncFailed" && r.HookPhase != "Failed" && r.HookPhase != "Error" {
+		if r.HookType == "" && r.Kind != "Job" || !hasFailed(r) || isHelper(r) {
 			continue
-		}
-		if strings.HasPrefix(operation.Message, "Operation terminat") {
-			return nil // a person has ended it
 		}
 		d := &Diagnosis{Object: r, Summary: "the sync failed on " + title(r), Advice: "Once the cause is mended, sync again:"}
 		// The API server's message may quote the object, so only known words of it are repeated.

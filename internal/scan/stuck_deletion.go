@@ -36,6 +36,9 @@ func deletion(app application.Application) *Diagnosis {
 		}
 	}
 	d.Cause = "T" + d.Summary[1:] + ". " + d.whyUndone(app, phase)
+	if slices.ContainsFunc(app.Status.Resources, func(r application.Resource) bool { return isHelper(r) && runs(r) }) {
+		d.Cause += " Later hooks wait for rehook's helper, so look at its pod too. " + cureStart + withoutHelpers
+	}
 	d.Advice = "Argo CD reads delete hooks from the source at each attempt, so mending the cause there frees it"
 	if d.Object.Name != "" && runs(d.Object) {
 		d.Advice += ", once that hook is deleted"

@@ -63,6 +63,7 @@ func makePermanent(p *pass.Pass, o *object, cleanUp bool) {
 		p.Warn(o, message+", until a helper removes it after deletion.")
 	default:
 		p.Warn(o, message+", and stays after deletion.").
-			Advise("Upgrade to Argo CD 3.4. Or use %s, which removes the rights after deletion if it has 2.12 or later, the namespace, and post-delete hooks that are all Jobs.", finding.Exact)
+			Advise("Upgrade to Argo CD 3.4. A helper removes the rights after deletion only from 2.12, with %s, "+
+				"and if the post-delete hooks are all Jobs.", finding.Namespace)
 	}
 }

@@ -1,7 +1,6 @@
 package argocd
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
@@ -26,35 +25,31 @@ var exactRule = &pass.Rule{
 		e := exact{
 			Pass: p, owner: argocd.HelperOwner{Release: name, Namespace: p.WrittenNamespace()}, schedule: placementOf.Get(p),
 		}
-		hooks := p.Select(func(o *object) bool { return o.RunsAt(release.Sync) })
-		fromHelm := common.LeftOutHooks.Get(p) || slices.ContainsFunc(hooks, func(o *object) bool { return o.Hook.Declared })
-		if len(hooks) > 0 || fromHelm {
-			e.Add(e.owner.Digest(release.Digest(hooks)))
-		}
-		e.serveSync()
+		digest := e.addDigest()
+		e.serveSync(digest)
 		for event := range release.Delete.Each() {
 			e.serveDeletion(event)
 		}
-		if fromHelm {
-			e.addMarkers()
-		}
 		e.addCleanUp()
-		warnOfUnsureName(p, name)
+		noteUnsureName(p, name)
 		return nil
 	},
 }
 
-func warnOfUnsureName(p *pass.Pass, name string) {
+// noteUnsureName speaks up where another release in the namespace may get the same name.
+func noteUnsureName(p *pass.Pass, name string) {
 	if !slices.ContainsFunc(p.Objects(), (*object).IsHelper) {
 		return
 	}
-	given := p.Settings.ReleaseName
-	if doubt := p.NameDoubt(); given == "" && doubt != "" {
-		p.Warn(nil, "The helpers are named after "+name+", which is a guess: "+doubt+". If it changes, the next sync counts as an install.").
-			Advise("Set %s. A running application keeps its markers with %s.", finding.ReleaseName, finding.Option{Key: finding.ReleaseName.Key, Value: name})
-	} else if given != "" && given != name {
-		p.Note(nil, "The helpers are named after "+name+". A release of that name in this namespace would share their markers.").
-			Advise("If there is one, give one of the two another name with %s, and apply its `rehook marker`.", finding.ReleaseName)
+	why := ""
+	if given := p.Settings.ReleaseName; given != "" && given != name {
+		why = "since a dot does not fit"
+	} else if _, fromLabel := p.Name(given); given == "" && fromLabel && p.NameDoubt() != "" {
+		why = "which is a guess: " + p.NameDoubt()
+	}
+	if why != "" {
+		p.Note(nil, "What rehook adds is named after "+name+", "+why+". Two releases in a namespace cannot share a name.").
+			Advise("If another has this one, use %s.", finding.ReleaseName)
 	}
 }
 
@@ -65,28 +60,21 @@ type exact struct {
 	schedule placement
 }
 
-// serveSync gives a helper to each wave that has a one-sided Job or several Jobs.
-func (e exact) serveSync() {
-	var places []argocd.Place
-	jobs := map[argocd.Place][]*object{}
-	for _, job := range e.RunnablesAt(release.Sync) {
-		if pl := *e.schedule.Places[job]; job.Hook.Events.Has(release.Sync) {
-			if jobs[pl] == nil {
-				places = append(places, pl)
-			}
-			jobs[pl] = append(jobs[pl], job)
+// addDigest gives Argo CD a tracked object that changes with the hooks. Being new, it also starts the sync that
+// adopts a running release, whose former hooks Argo CD does not compare until then.
+func (e exact) addDigest() *object {
+	hooks := e.Select(func(o *object) bool { return o.RunsAt(release.Sync) })
+	if len(hooks) == 0 && !common.LeftOutHooks.Get(e.Pass) && !slices.ContainsFunc(e.Objects(), (*object).IsPromoted) {
+		return nil
+	}
+	digest := e.Add(e.owner.Digest(release.Digest(hooks)))
+	// It must come no later than a witness, and a wave of its own at the end would make Argo CD wait for health.
+	for o, pl := range e.schedule.Places {
+		if o.Tracked && pl.Wave < argocd.Wave(digest) {
+			argocd.SetWave(digest, pl.Wave)
 		}
 	}
-	slices.SortStableFunc(places, func(a, b argocd.Place) int { return a.First().Compare(b.First()) })
-	group := e.newHelperGroup("sync")
-	for _, pl := range places {
-		// An author's wave may hold hooks from both sides of the apply.
-		slices.SortStableFunc(jobs[pl], func(a, b *object) int {
-			return cmp.Compare(min(b.Hook.Events&release.Pre, 1), min(a.Hook.Events&release.Pre, 1))
-		})
-		group.serve(e.chainOf(jobs[pl], true), pl, true)
-	}
-	group.addRights()
+	return digest
 }
 
 func (e exact) serveDeletion(event release.Events) {
@@ -97,23 +85,10 @@ func (e exact) serveDeletion(event release.Events) {
 		return
 	}
 	group := e.newHelperGroup(event.String())
-	// From 3.3 Argo CD reports a failed delete hook at once and retries it, so the rest should go on waiting.
-	group.serve(e.chainOf(jobs, false), argocd.Place{Phases: event}, !e.Settings.ArgoCD.Has(argocd.RetriesDeleteHooks))
+	if chain := e.chainOf(jobs, false); chain != nil {
+		group.serve(chain, argocd.Place{Phases: event}, nil)
+	}
 	group.addRights()
-}
-
-// addMarkers follows the last hook. They are written even if no hook is install-only or upgrade-only yet, since the next chart's may be.
-func (e exact) addMarkers() {
-	at := e.schedule.Markers
-	for number := 1; number <= argocd.Markers; number++ {
-		at.Wave = e.schedule.Markers.Wave + number - 1
-		e.addHook(e.owner.Marker(number), at, release.BeforeCreation)
-	}
-	// If Argo CD's cache still shows the last sync's marker, the sync ends with the hook finalizer on the
-	// new one, which blocks deletion. Waiting for a new object of that kind makes the cache catch up.
-	if e.Settings.ArgoCD.Has(argocd.ReleasesHookFinalizer) {
-		e.addHook(e.owner.MarkersSeen(), at, release.BeforeCreation|release.Succeeded|release.Failed)
-	}
 }
 
 func (e exact) addHook(root *yaml.Node, at argocd.Place, policies release.Policies) {

@@ -30,31 +30,27 @@ func (e exact) addCleanUp() {
 	jobs := slices.DeleteFunc(e.RunnablesAt(release.PostDelete), (*object).IsHelper)
 	var targets []argocd.HelperTarget
 	var waits []argocd.HelperStep
-	seconds := startSeconds
+	seconds := argocd.StartSeconds + len(jobs)*unboundedSeconds
 	for i, job := range jobs {
-		target := e.target(job)
-		targets, c.grants = append(targets, target), append(c.grants, argocd.HelperGrant{HelperTarget: target, Verbs: argocd.Watch})
-		seconds += unboundedSeconds
-		waits = append(waits, argocd.AwaitEnd(i+1, target, seconds))
+		targets = append(targets, e.target(job))
+		waits = append(waits, argocd.AwaitEnd(i+1, targets[i], seconds))
 		if e.Settings.ArgoCD.Has(argocd.RetriesDeleteHooks) {
 			// A failed Job is tried again, and needs its rights then.
-			waits = append(waits, argocd.CheckSuccess(i+1, target))
+			waits = append(waits, argocd.CheckSuccess(i+1, targets[i]))
 		}
 	}
-	name := c.foreignName()
+	name, self := c.foreignName(), c.freeJob("clean-up")
+	waits = slices.Concat(argocd.Extend([]argocd.HelperTarget{self}, seconds), argocd.AwaitCreation(targets), waits)
 	own := []argocd.HelperTarget{rbacTarget("ClusterRole", name), rbacTarget("ClusterRoleBinding", name)}
-	c.addJob("clean-up", jobs[0], argocd.Place{Phases: release.PostDelete}, seconds,
-		slices.Concat(argocd.AwaitCreation(targets, startSeconds), waits, argocd.Delete(permanent), argocd.HandOver(own)))
+	removals := append(argocd.Delete(permanent), argocd.HandOver(own)...)
+	c.addJob(argocd.HelperJob{Name: self.Name, Steps: slices.Concat(waits, removals)},
+		jobs[0], argocd.Place{Phases: release.PostDelete})
+	// The removals need a ClusterRole.
+	c.steps = waits
 	c.addRights()
 
-	var grants []argocd.HelperGrant
-	for _, target := range permanent {
-		grants = append(grants, argocd.HelperGrant{HelperTarget: target, Verbs: argocd.Remove})
-	}
-	for _, target := range own {
-		grants = append(grants, argocd.HelperGrant{HelperTarget: target, Verbs: argocd.Patch})
-	}
-	role, binding := argocd.HelperRole("ClusterRole", "", name, grants, release.Key{Namespace: e.Namespace, Name: c.account})
+	account := release.Key{Namespace: e.Namespace, Name: c.account}
+	role, binding := argocd.HelperRole("ClusterRole", "", name, argocd.Grants(removals), account)
 	for _, root := range []*yaml.Node{role, binding} {
 		o := e.Add(root)
 		o.Keep = true

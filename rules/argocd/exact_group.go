@@ -10,82 +10,89 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-const untilDone = release.BeforeCreation | release.Succeeded | release.Failed
-
 // helperGroup is the helpers that share an account: those of a sync, or of one delete event.
 type helperGroup struct {
 	exact
 	account string
-	first   *argocd.Place // of its earliest helper
-	grants  []argocd.HelperGrant
-	asks    bool // a helper asks whether this is an install
+	first   *argocd.Place       // of its earliest helper
+	steps   []argocd.HelperStep // of all its helpers
 }
 
 func (e exact) newHelperGroup(purpose string) *helperGroup {
 	return &helperGroup{exact: e, account: e.owner.Name(purpose)}
 }
 
-// serve adds the helper that takes a chain through. Argo CD waits for running
-// hooks before it reports a failure, so a second helper may be needed to fail
-// the Jobs that are still held once the first has ended.
-func (c *helperGroup) serve(chain []link, at argocd.Place, abortAfterFailure bool) {
-	if len(chain) == 0 {
-		return
+// serve adds the helper that takes a chain through, after the steps of first.
+func (c *helperGroup) serve(chain []link, at argocd.Place, first []argocd.HelperStep) {
+	// From 3.3 Argo CD creates a failed delete hook again, held as before. Its helper must still be there then.
+	retried := at.Phases.Has(release.Delete) && c.Settings.ArgoCD.Has(argocd.RetriesDeleteHooks)
+	total := argocd.StartSeconds
+	for _, l := range chain {
+		total += l.budget()
 	}
-	waits := len(chain) > 1 || chain[0].deadline > 0
 	var steps []argocd.HelperStep
 	var all, held []argocd.HelperTarget
-	seconds := startSeconds
+	onHold := argocd.StartSeconds
 	for i, l := range chain {
-		if l.held {
-			c.hold(l, seconds)
-		}
 		describeLink(l, i+1, len(chain))
-		target, verbs := c.target(l.job), argocd.Watch
-		all = append(all, target)
 		if l.held {
-			held, verbs = append(held, target), argocd.Steer
-			steps = append(steps, argocd.Start(i+1, target, l.parallelism, l.side))
+			steps = append(steps, argocd.Start(i+1, c.hold(l, onHold)))
+			held = append(held, c.target(l.job))
 		}
-		if waits {
-			wait := argocd.AwaitEnd(i+1, target, l.budget())
-			wait.Final = l.held && l.deadline > 0
-			steps = append(steps, wait, argocd.CheckSuccess(i+1, target))
-			seconds += l.budget()
-			// The helpers look at it again later.
-			l.job.RemoveTTL()
+		all, onHold = append(all, c.target(l.job)), onHold+l.budget()
+		if len(chain) == 1 {
+			break
 		}
-		c.grants = append(c.grants, argocd.HelperGrant{HelperTarget: target, Verbs: verbs})
-		c.asks = c.asks || l.side != 0
+		// The helpers look at it again later.
+		l.job.RemoveTTL()
+		steps = append(steps, argocd.AwaitEnd(i+1, all[i], total))
+		if i < len(chain)-1 || retried {
+			steps = append(steps, argocd.CheckSuccess(i+1, all[i]))
+		}
 	}
 	served := chain[0].job
-	starter := c.addJob("start-"+served.Name, served, at, seconds, slices.Concat(argocd.AwaitCreation(all, startSeconds), steps))
-	if waits && abortAfterFailure {
-		c.grants = append(c.grants, argocd.HelperGrant{HelperTarget: starter, Verbs: argocd.Watch})
-		c.addJob("abort-"+served.Name, served, at, seconds+startSeconds, slices.Concat(
-			argocd.AwaitCreation([]argocd.HelperTarget{starter}, startSeconds),
-			[]argocd.HelperStep{argocd.AwaitEnd(1, starter, seconds+startSeconds)}, argocd.Abort(held)))
+	starter := c.freeJob("start-" + served.Name)
+	first = slices.Concat(first, argocd.AwaitCreation(all))
+	if len(chain) > 1 {
+		first = append(first, argocd.Extend(append([]argocd.HelperTarget{starter}, held...), total)...)
 	}
+	c.addJob(argocd.HelperJob{Name: starter.Name, Steps: append(first, steps...)}, served, at)
+	if len(chain) == 1 || retried {
+		return
+	}
+	// Argo CD waits for running hooks before it reports a failure, so those that are still held must fail too.
+	own, total := c.freeJob("abort-"+served.Name), total+argocd.StartSeconds
+	c.addJob(argocd.HelperJob{Name: own.Name, Patient: true, Steps: slices.Concat(
+		argocd.Extend([]argocd.HelperTarget{own}, total), argocd.AwaitCreation([]argocd.HelperTarget{starter}),
+		[]argocd.HelperStep{argocd.AwaitEnd(1, starter, total)}, argocd.Abort(held),
+	)}, served, at)
 }
 
-func (c *helperGroup) addJob(purpose string, served *object, at argocd.Place, deadline int, steps []argocd.HelperStep) argocd.HelperTarget {
-	name := c.FreeName(release.Key{Group: "batch", Kind: "Job", Namespace: c.Namespace, Name: c.owner.Name(purpose)}, "")
+// freeJob names a helper Job that is yet to be added.
+func (c *helperGroup) freeJob(purpose string) argocd.HelperTarget {
+	key := release.Key{Group: "batch", Kind: "Job", Namespace: c.Namespace, Name: c.owner.Name(purpose)}
+	return argocd.HelperTarget{Resource: "jobs.batch", Name: c.FreeName(key, "")}
+}
+
+// addJob adds a helper that can run wherever the served Job can.
+func (c *helperGroup) addJob(job argocd.HelperJob, served *object, at argocd.Place) {
+	job.Account, job.Scheduling = c.account, c.schedulingOf(served)
+	job.Image = cmp.Or(c.Settings.HelperImage, argocd.DefaultHelperImage)
 	policies := untilDone
 	if at.Phases.Has(release.Sync) {
 		// Its log says why a sync failed, and the next sync removes it.
 		policies &^= release.Failed
 	}
-	c.addHook(c.owner.Job(argocd.HelperJob{
-		Name: name, Account: c.account, Image: cmp.Or(c.Settings.HelperImage, argocd.DefaultHelperImage),
-		Deadline: deadline, Steps: steps, Scheduling: c.schedulingOf(served),
-	}), at, policies)
+	c.addHook(c.owner.Job(job), at, policies)
+	c.steps = append(c.steps, job.Steps...)
 	if c.first == nil {
 		if c.first = &at; at.Phases.Has(release.Sync) {
 			at.Phases = at.First().Phase
 		}
 	}
-	return argocd.HelperTarget{Resource: "jobs.batch", Name: name}
 }
+
+const untilDone = release.BeforeCreation | release.Succeeded | release.Failed
 
 // schedulingOf returns what lets a helper run, and pull its image, wherever the Job can, unless that is Windows.
 func (c *helperGroup) schedulingOf(job *object) *yaml.Node {
@@ -111,13 +118,15 @@ func (c *helperGroup) addRights() {
 	if c.first == nil {
 		return
 	}
-	if c.asks {
-		c.addHook(c.owner.InstallAnswers(), *c.first, untilDone)
+	policies := untilDone
+	if c.first.Phases.Has(release.Sync) {
+		// Argo CD can fail a sync, and start it again, while a helper still runs.
+		policies = release.Succeeded
 	}
-	c.addHook(c.owner.Account(c.account), *c.first, untilDone)
+	c.addHook(c.owner.Account(c.account), *c.first, policies)
 	byNamespace := map[string][]argocd.HelperGrant{}
 	var namespaces []string
-	for _, grant := range c.grants {
+	for _, grant := range argocd.Grants(c.steps) {
 		namespaces = release.Union(namespaces, []string{grant.Namespace})
 		byNamespace[grant.Namespace] = append(byNamespace[grant.Namespace], grant)
 	}
@@ -128,8 +137,8 @@ func (c *helperGroup) addRights() {
 			c.warnOfGuessedNamespace()
 		}
 		role, binding := argocd.HelperRole("Role", cmp.Or(namespace, c.owner.Namespace), name, byNamespace[namespace], account)
-		c.addHook(role, *c.first, untilDone)
-		c.addHook(binding, *c.first, untilDone)
+		c.addHook(role, *c.first, policies)
+		c.addHook(binding, *c.first, policies)
 	}
 }
 

@@ -10,12 +10,8 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-const (
-	// startSeconds is the time that a helper gets to be scheduled and pull its image.
-	startSeconds = 10 * 60
-	// unboundedSeconds stands in for the deadline of a Job that has none.
-	unboundedSeconds = 6 * 60 * 60
-)
+// unboundedSeconds stands in for the deadline of a Job that has none.
+const unboundedSeconds = 6 * 60 * 60
 
 // link is a Job in a helper's chain.
 type link struct {
@@ -100,16 +96,20 @@ func (e exact) whyNotSkipped(job *object) string {
 	return ""
 }
 
-// hold keeps a Job from starting pods. The helper lifts the deadline, which
-// only bounds the hang if the helper never gets that far.
-func (e exact) hold(l link, waitSeconds int) {
+// hold keeps a Job from starting pods, and returns what its helper gives back. It is on hold for onHold at most.
+func (e exact) hold(l link, onHold int) argocd.HeldJob {
 	spec := yaml.Ensure(l.job.Edit(), "spec")
 	if yaml.IsNull(yaml.Get(spec, "completions")) && l.parallelism == 1 {
 		yaml.Set(spec, "completions", yaml.Int(1))
 	}
 	yaml.Set(spec, "parallelism", yaml.Int(0))
-	yaml.Set(spec, release.DeadlineField, yaml.Int(waitSeconds))
-	// A Job's own deadline would count the time on hold. The helper keeps it instead, and so does each pod.
+	yaml.Set(spec, release.DeadlineField, yaml.Int(argocd.StartSeconds))
+	held := argocd.HeldJob{Parallelism: l.parallelism, Side: l.side}
+	held.Completions, _ = yaml.Number(spec, "completions")
+	// A Job's deadline counts the time on hold, and a pod's does not.
+	if l.deadline > 0 {
+		held.Deadline = onHold + l.deadline
+	}
 	if own, set := yaml.Number(l.job.PodSpec(), release.DeadlineField); l.deadline > 0 && (!set || own > l.deadline) {
 		yaml.Set(l.job.PodSpec(), release.DeadlineField, yaml.Int(l.deadline))
 	}
@@ -117,6 +117,8 @@ func (e exact) hold(l link, waitSeconds int) {
 		yaml.Set(spec, "completionMode", yaml.String("Indexed"))
 		e.fitIndexedName(l.job)
 	}
+	held.HelperTarget = e.target(l.job)
+	return held
 }
 
 // fitIndexedName makes room for the index in the pods' host names, which Kubernetes insists on.

@@ -14,7 +14,6 @@ import (
 // placement says where in a sync each object is applied.
 type placement struct {
 	Places      argocd.Places
-	Markers     argocd.Place     // of the first marker that the helpers write
 	Unskippable map[*object]bool // one-sided, but its claim would never bind without it
 }
 
@@ -32,9 +31,9 @@ var wavesRule = &pass.Rule{
 		w.placeInHelmOrder()
 		w.pullNeeds()
 		w.placeClaims()
-		markers := w.placeMarkers()
+		w.placeLastWave()
 		w.write()
-		placementOf.Set(p, placement{Places: w.places, Markers: markers, Unskippable: w.unskippable})
+		placementOf.Set(p, placement{Places: w.places, Unskippable: w.unskippable})
 		return nil
 	},
 }
@@ -114,6 +113,9 @@ func (w *scheduler) splitDoubleRunners() {
 
 func (w *scheduler) write() {
 	for _, o := range w.Select(func(o *object) bool { return !o.NeverApplied && !o.Overrides.LeaveAlone }) {
+		if o.Tracked && o.Helm().Declared && o.Name == o.Origin().Name {
+			argocd.TakeOverLiveHook(o)
+		}
 		pl := w.places[o]
 		if pl == nil {
 			argocd.SetPhases(o, o.Events)

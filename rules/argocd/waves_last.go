@@ -27,20 +27,16 @@ func (w *scheduler) findLastWave() []*object {
 	}))
 }
 
-// placeLastWave puts the markers and then the last wave after all else, and returns the markers' place.
-func (w *scheduler) placeLastWave() argocd.Place {
-	markers := argocd.Place{Phases: release.Apply}
+// placeLastWave puts the last wave after all else.
+func (w *scheduler) placeLastWave() {
+	last := argocd.Place{Phases: release.Apply}
 	for _, o := range w.last {
 		delete(w.places, o)
 	}
 	for _, pl := range w.places {
 		if pl.Phases.Has(release.Apply) {
-			markers.Wave = max(markers.Wave, pl.Wave+1)
+			last.Wave = max(last.Wave, pl.Wave+1)
 		}
-	}
-	last := markers
-	if w.Settings.Exact {
-		last.Wave += argocd.Markers
 	}
 	for _, o := range w.last {
 		w.places[o] = &last
@@ -51,5 +47,4 @@ func (w *scheduler) placeLastWave() argocd.Place {
 		w.Note(o, why+" It is applied after the post hooks have succeeded, in a last wave that Argo CD does not wait for.").
 			Advise("If a workload or a hook needs it, give it a `leave-alone` override, or use %s.", finding.Wait)
 	}
-	return markers
 }

@@ -1,6 +1,6 @@
 // Picture turns the coloured output of rehook explain, on stdin, into an SVG image.
 //
-//	COLUMNS=100 go run ./cmd/rehook explain --exact --color always docs/explain.yaml | go run ./tools/picture > docs/explain.svg
+//	COLUMNS=100 go run ./cmd/rehook explain --color always docs/explain.yaml | go run ./tools/picture > docs/explain.svg
 package main
 
 import (

@@ -11,6 +11,11 @@ const DefaultHelperImage = "registry.k8s.io/kubectl:v1.34.3"
 // MaxChain keeps a helper, with four steps for each Job, small enough for a client-side apply.
 const MaxChain = 100
 
+var helperName = release.Pattern(`^rehook-.+-(prepare$|sync$|clean-up$|start-|abort-)`)
+
+// IsHelperName tells a helper where only its name is known, as in an Application's status.
+func IsHelperName(name string) bool { return helperName().MatchString(name) }
+
 const maxName = 63
 
 // HelperOwner is the release that helpers belong to.

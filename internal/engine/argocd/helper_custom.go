@@ -72,9 +72,20 @@ func (c HelperCustom) Apply(root *yaml.Node) {
 		yaml.Delete(yaml.Ensure(pod, "securityContext"), "runAsUser")
 	}
 	for _, container := range slices.Concat(yaml.Items(pod, "initContainers"), yaml.Items(pod, "containers")) {
-		yaml.Merge(container, c.container)
+		c.applyToContainer(container)
 	}
 	yaml.Merge(root, c.job)
+}
+
+// applyToContainer keeps the helper's own variable, where the patch replaces the list.
+func (c HelperCustom) applyToContainer(container *yaml.Node) {
+	isOwn := func(variable *yaml.Node) bool { return yaml.Text(variable, "name") == answerVariable }
+	before := yaml.Items(container, "env")
+	yaml.Merge(container, c.container)
+	if i := slices.IndexFunc(before, isOwn); i >= 0 {
+		others := slices.DeleteFunc(slices.Clone(yaml.Items(container, "env")), isOwn)
+		yaml.Set(container, "env", yaml.List(append(others, before[i])...))
+	}
 }
 
 // checkMetadata also makes each value text, as Kubernetes wants it.

@@ -5,22 +5,29 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
+// StartSeconds is the time that a helper gets to be scheduled, pull its image and reach the API server.
+// It is the first deadline of each helper and each held Job, so that a sync fails soon if no helper can run.
+const StartSeconds = 5 * 60
+
 const (
-	retries         = 4  // for a blip of the API server, or rights that are a moment late
-	maxFailureRules = 20 // Kubernetes' limit; steps beyond it fail after the retries
-	nobody          = 65532
+	// retries outlast two and a half minutes of failed requests, with the Job controller's back-off.
+	retries = 4
+	// patientRetries leave it to the deadline to end a helper.
+	patientRetries = 1000
+	nobody         = 65532
 )
 
 // HelperJob describes a helper Job.
 type HelperJob struct {
 	Name, Account, Image string
-	Deadline             int
 	Steps                []HelperStep
+	// Patient is set for a helper whose failure nothing would follow up.
+	Patient bool
 	// Scheduling holds the fields of a pod's spec that the helper takes over from the Job it serves.
 	Scheduling *yaml.Node
 }
 
-// HelperJob builds a helper Job. Its steps run in order, as init containers.
+// Job builds a helper Job. Its steps run in order, as init containers.
 func (o HelperOwner) Job(job HelperJob) *yaml.Node {
 	var containers []*yaml.Node
 	for _, s := range job.Steps {
@@ -42,9 +49,15 @@ func (o HelperOwner) Job(job HelperJob) *yaml.Node {
 
 	root := header("batch/v1", "Job", o.Namespace, job.Name)
 	spec := yaml.Ensure(root, "spec")
-	yaml.Set(spec, "activeDeadlineSeconds", yaml.Int(job.Deadline))
+	yaml.Set(spec, "activeDeadlineSeconds", yaml.Int(StartSeconds))
 	yaml.Set(spec, "backoffLimit", yaml.Int(retries))
-	yaml.Set(yaml.Ensure(spec, "podFailurePolicy"), "rules", failureRules(job.Steps))
+	if job.Patient {
+		yaml.Set(spec, "backoffLimit", yaml.Int(patientRetries))
+	}
+	// A node that is drained uses up no retry.
+	drained := yaml.List(yaml.Map("type", "DisruptionTarget", "status", "True"))
+	ignore := with(yaml.Map("action", "Ignore"), "onPodConditions", drained)
+	yaml.Set(yaml.Ensure(spec, "podFailurePolicy"), "rules", yaml.List(ignore))
 	yaml.Set(spec, "template", with(with(yaml.Map(), "metadata", podMetadata(root)), "spec", pod))
 	return root
 }
@@ -55,15 +68,16 @@ func podMetadata(job *yaml.Node) *yaml.Node {
 	yaml.Set(labels, "sidecar.istio.io/inject", yaml.String("false"))
 	yaml.Set(labels, "kuma.io/sidecar-injection", yaml.String("disabled"))
 	return with(with(yaml.Map(), "labels", labels), "annotations", yaml.Map(
-		"linkerd.io/inject", "disabled", "consul.hashicorp.com/connect-inject", "false", "vault.hashicorp.com/agent-inject", "false"))
+		"linkerd.io/inject", "disabled", "consul.hashicorp.com/connect-inject", "false",
+		"vault.hashicorp.com/agent-inject", "false"))
 }
 
 func (o HelperOwner) container(s HelperStep, image string) *yaml.Node {
-	container := yaml.Map("name", s.Name, "image", image)
+	container := yaml.Map("name", s.name, "image", image)
 	yaml.Set(container, "command", yaml.Strings("kubectl"))
-	yaml.Set(container, "args", yaml.Strings(s.Args...))
-	if s.asks {
-		yaml.Set(container, "envFrom", o.answerSources())
+	yaml.Set(container, "args", yaml.Strings(s.args()...))
+	if s.reads != 0 {
+		o.passAnswer(container, s.reads)
 	}
 	resources := yaml.Ensure(container, "resources")
 	yaml.Set(resources, "requests", yaml.Map("cpu", "10m", "memory", "32Mi"))
@@ -73,16 +87,4 @@ func (o HelperOwner) container(s HelperStep, image string) *yaml.Node {
 	yaml.Set(security, "readOnlyRootFilesystem", yaml.Bool(true))
 	yaml.Set(yaml.Ensure(security, "capabilities"), "drop", yaml.Strings("ALL"))
 	return container
-}
-
-// failureRules fail the helper at once when a hook has failed, and let it start over when its node is drained.
-func failureRules(steps []HelperStep) *yaml.Node {
-	rules := yaml.List(with(yaml.Map("action", "Ignore"), "onPodConditions", yaml.List(yaml.Map("type", "DisruptionTarget", "status", "True"))))
-	for _, s := range steps {
-		if s.Final && len(rules.Content) < maxFailureRules {
-			codes := with(yaml.Map("containerName", s.Name, "operator", "NotIn"), "values", yaml.List(yaml.Int(0)))
-			yaml.Append(rules, with(yaml.Map("action", "FailJob"), "onExitCodes", codes))
-		}
-	}
-	return rules
 }

@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rehook/rehook/internal/release"
@@ -9,18 +10,34 @@ import (
 
 const rbacVersion = release.GroupRBAC + "/v1"
 
-// Verbs that helpers get. list and watch work with resourceNames because kubectl selects by name.
-var (
-	Watch  = []string{"get", "list", "watch"}
-	Steer  = []string{"get", "list", "watch", "patch"}
-	Patch  = []string{"get", "patch"}
-	Remove = []string{"delete"}
-)
+// verbsOf has the rights that a command of kubectl needs. list and watch work with resourceNames because
+// kubectl selects by name.
+var verbsOf = map[string][]string{
+	"get": {"get"}, "wait": {"get", "list", "watch"}, "patch": {"get", "patch"}, "annotate": {"get", "patch"},
+	"delete": {"delete"},
+}
 
-// HelperGrant is a right on one object.
+// HelperGrant is the rights on one object.
 type HelperGrant struct {
 	HelperTarget
 	Verbs []string
+}
+
+// Grants returns the rights that the steps need, and no more.
+func Grants(steps []HelperStep) []HelperGrant {
+	var grants []HelperGrant
+	index := map[HelperTarget]int{}
+	for _, s := range steps {
+		for _, target := range s.targets {
+			if _, known := index[target]; !known {
+				index[target], grants = len(grants), append(grants, HelperGrant{HelperTarget: target})
+			}
+			grant := &grants[index[target]]
+			grant.Verbs = release.Union(grant.Verbs, verbsOf[s.verb])
+			slices.Sort(grant.Verbs)
+		}
+	}
+	return grants
 }
 
 // Account builds a helper's ServiceAccount.

@@ -1,7 +1,9 @@
 package argocd
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rehook/rehook/internal/release"
@@ -9,11 +11,12 @@ import (
 
 // HelperStep is one call of kubectl. None may pass a flag that configures the client,
 // such as --request-timeout: kubectl would then ignore its in-cluster config.
+// When a step fails, a new pod starts over, so each must be safe to repeat.
 type HelperStep struct {
-	Name  string
-	Args  []string
-	Final bool // its failure is the hook's, so the helper does not try again
-	asks  bool // it reads the install or upgrade answers
+	name, verb string
+	targets    []HelperTarget
+	flags      []string
+	reads      reading
 }
 
 // HelperTarget is an object that a helper acts on.
@@ -27,15 +30,26 @@ type HelperTarget struct {
 // "or", but the other types (FailureTarget, SuccessCriteriaMet, Suspended) sort later.
 const ended = `--for=jsonpath={.status.conditions[?(@.type<"Failure")].type}`
 
+// noneRuns fails while one of the Jobs has been started and has not ended. kubectl passes one Job, or a list.
+const noneRuns = `--output=go-template={{define "job"}}{{$runs := .spec.parallelism}}
+{{- range .status.conditions}}{{if eq .type "Complete" "Failed"}}{{$runs = false}}{{end}}{{end}}
+{{- if $runs}}{{.metadata.name}} still runs. The error below is meant: the next pod looks again.
+{{index "" 1}}{{end}}{{end}}
+{{- range .items}}{{template "job" .}}{{else}}{{template "job" .}}{{end}}`
+
 func step(name, verb string, targets []HelperTarget, flags ...string) HelperStep {
-	args := []string{verb}
-	for _, target := range targets {
+	return HelperStep{name: name, verb: verb, targets: targets, flags: flags}
+}
+
+func (s HelperStep) args() []string {
+	args := []string{s.verb}
+	for _, target := range s.targets {
 		args = append(args, literal(target.Resource+"/"+target.Name))
 	}
-	if namespace := targets[0].Namespace; namespace != "" {
+	if namespace := s.targets[0].Namespace; namespace != "" {
 		args = append(args, "--namespace="+literal(namespace))
 	}
-	return HelperStep{Name: name, Args: append(args, flags...)}
+	return append(args, s.flags...)
 }
 
 // literal keeps the kubelet from expanding $(NAME) in an argument.
@@ -60,22 +74,61 @@ func perNamespace(name, verb string, targets []HelperTarget, flags ...string) []
 
 func timeout(seconds int) string { return fmt.Sprintf("--timeout=%ds", seconds) }
 
+// Reach shows that a helper can run and reach the API server, by reading its own Job.
+func Reach(own HelperTarget) HelperStep {
+	return step("reach", "get", []HelperTarget{own}, "--output=name")
+}
+
 // AwaitCreation waits for Jobs that Argo CD creates together with the helper.
 // Each has a call of its own: when two are missing, kubectl joins their errors and fails instead of waiting.
-func AwaitCreation(jobs []HelperTarget, seconds int) []HelperStep {
+func AwaitCreation(jobs []HelperTarget) []HelperStep {
 	var steps []HelperStep
 	for i, job := range jobs {
-		steps = append(steps, step(fmt.Sprintf("find-%d", i+1), "wait", []HelperTarget{job}, "--for=create", timeout(seconds)))
+		name := fmt.Sprintf("find-%d", i+1)
+		steps = append(steps, step(name, "wait", []HelperTarget{job}, "--for=create", timeout(StartSeconds)))
 	}
 	return steps
 }
 
-// Start lifts a Job's hold. If it belongs to one side of the lifecycle, on the other it is skipped instead.
-func Start(number int, job HelperTarget, parallelism int, side release.Events) HelperStep {
-	patch := fmt.Sprintf(`--patch=[{"op":"add","path":"/spec/parallelism","value":%d},`+
-		`{"op":"add","path":"/spec/activeDeadlineSeconds","value":null}%s]`, parallelism, answerFor(side))
-	s := step(fmt.Sprintf("start-%d", number), "patch", []HelperTarget{job}, "--type=json", patch)
-	s.asks = side != 0
+// Extend gives Jobs a later deadline than [StartSeconds], now that the helper runs.
+func Extend(jobs []HelperTarget, seconds int) []HelperStep { return setDeadline("extend", jobs, seconds) }
+
+func setDeadline(name string, jobs []HelperTarget, seconds int) []HelperStep {
+	patch := fmt.Sprintf(`--patch={"spec":{"activeDeadlineSeconds":%d}}`, seconds)
+	return perNamespace(name, "patch", jobs, "--type=merge", patch)
+}
+
+// HeldJob is what a Job gets back when it is started.
+type HeldJob struct {
+	HelperTarget
+	Parallelism, Completions int
+	Deadline                 int            // or 0 for none
+	Side                     release.Events // Install or Upgrade, if it is skipped at the other
+}
+
+// Start lifts a Job's hold, or skips it: an indexed Job may shrink to no completions, and is then complete.
+func Start(number int, job HeldJob) HelperStep {
+	deadline := ""
+	if job.Deadline > 0 {
+		deadline = strconv.Itoa(job.Deadline)
+	}
+	patch := `{"op":"add","path":"/spec/activeDeadlineSeconds","value":` + cmp.Or(deadline, "null") + `},`
+	s := step(fmt.Sprintf("start-%d", number), "patch", []HelperTarget{job.HelperTarget}, "--type=json")
+	if job.Side == 0 {
+		patch += fmt.Sprintf(`{"op":"add","path":"/spec/parallelism","value":%d}`, job.Parallelism)
+	} else {
+		install, upgrade := fmt.Sprintf("[%d,%d]", job.Parallelism, job.Completions), "[0,0]"
+		if job.Side == release.Upgrade {
+			install, upgrade = upgrade, install
+		}
+		// The patch brings both pairs of numbers along, and copies the one that the answer names.
+		patch += `{"op":"add","path":"/at","value":{"install":` + install + `,"upgrade":` + upgrade + `}},` +
+			`{"op":"copy","from":"/at/$(` + answerVariable + `)/0","path":"/spec/parallelism"},` +
+			`{"op":"copy","from":"/at/$(` + answerVariable + `)/1","path":"/spec/completions"},` +
+			`{"op":"remove","path":"/at"}`
+		s.reads = confirmedAnswer
+	}
+	s.flags = append(s.flags, "--patch=["+patch+"]")
 	return s
 }
 
@@ -84,16 +137,15 @@ func AwaitEnd(number int, job HelperTarget, seconds int) HelperStep {
 	return step(fmt.Sprintf("wait-%d", number), "wait", []HelperTarget{job}, ended, timeout(seconds))
 }
 
-// CheckSuccess fails the helper if a Job that has ended did not succeed.
+// CheckSuccess fails if a Job that has ended did not succeed. A failed request looks the same, so the helper
+// gives up only when its retries are spent.
 func CheckSuccess(number int, job HelperTarget) HelperStep {
-	s := step(fmt.Sprintf("check-%d", number), "wait", []HelperTarget{job}, "--for=condition=Complete", timeout(0))
-	s.Final = true
-	return s
+	return step(fmt.Sprintf("check-%d", number), "wait", []HelperTarget{job}, "--for=condition=Complete", timeout(0))
 }
 
-// Abort fails those of the Jobs that have not ended.
+// Abort fails those of the Jobs that are still held. It lets one that runs come to its end first.
 func Abort(jobs []HelperTarget) []HelperStep {
-	return perNamespace("abort", "patch", jobs, "--type=merge", `--patch={"spec":{"activeDeadlineSeconds":1}}`)
+	return append(perNamespace("spare", "get", jobs, noneRuns), setDeadline("abort", jobs, 1)...)
 }
 
 // Delete removes objects.

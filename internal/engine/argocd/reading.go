@@ -22,7 +22,7 @@ type Reading struct {
 func Read(o *release.Object) Reading {
 	argo, helm := HookOf(o), release.SplitList(o.Annotation(release.HelmHookAnnotation))
 	reading := Reading{
-		Hook:   argo.Declared || o.HasAnnotation(release.HelmHookAnnotation) && o.Annotation(release.HelmHookAnnotation) != "crd-install",
+		Hook:   argo.Declared || o.HasAnnotation(release.HelmHookAnnotation) && o.Annotation(release.HelmHookAnnotation) != release.CRDInstall,
 		Skip:   argo.Skip,
 		Phases: argo.Phases & release.Sync, Deletes: argo.Phases & release.Delete,
 		Policies: argo.Policies | release.HelmPolicies.Parse(release.SplitList(o.Annotation(release.HelmPolicyAnnotation))),
