@@ -61,6 +61,10 @@ patches:
 			// A copy is made before its original is hashed.
 			want = regexp.MustCompile(`(extra(?:-v2)?)-\w{10}-post-delete`).ReplaceAllString(want, "$1-post-delete")
 			want = regexp.MustCompile(`(copy-of: \S*extra(?:-v2)?)-\w{10}`).ReplaceAllString(want, "$1")
+			// So is the digest of the hooks that name it. The generated object itself then starts the sync.
+			if digest := regexp.MustCompile(`digest: "?[0-9a-f]{32}"?`); strings.Contains(kustomization, generator) {
+				want = digest.ReplaceAllString(want, digest.FindString(got))
+			}
 			wantSameObjects(t, "the function", want, got)
 			wantText(t, got, "-post-delete")
 			for key, object := range objects(t, got) {

@@ -36,6 +36,13 @@ func (r *Release) FollowKustomize() {
 	}
 }
 
+var kustomizeHash = Pattern(`-[2456789bcdfghkmt]{10}$`)
+
+// HasGeneratedName reports whether kustomize ends the object's name in a hash of its content, or is about to.
+func (o *Object) HasGeneratedName() bool {
+	return o.IsConfig() && (o.HasAnnotation(kustomizeNotes+"needsHashSuffix") || kustomizeHash().MatchString(o.Name))
+}
+
 func (o *Object) kustomizeNote(name string) []string {
 	return strings.FieldsFunc(o.Annotation(kustomizeNotes+name), func(c rune) bool { return c == ',' })
 }

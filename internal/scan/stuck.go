@@ -99,6 +99,12 @@ func hanging(app application.Application) *Diagnosis {
 			d.Commands = append(d.Commands, remove(object))
 		}
 	}
+	for _, r := range operation.SyncResult.Resources {
+		if r.Status == "SyncFailed" {
+			d.Cause += " The cause may be " + title(r) + ", which failed to apply. Argo CD reports that only when the wait ends."
+			break
+		}
+	}
 	d.Commands = append(d.Commands, []string{"argocd", "app", "sync", CLIName(app)})
 	return d
 }

@@ -28,6 +28,10 @@ func TestAHelperIsBlamedOnlyForItsOwnFailure(t *testing.T) {
 			jobs("Running", forJob, prepare+"hookPhase: Succeeded", start+"hookPhase: Running", "migrate, hookPhase: Running"),
 			"Job/migrate to finish", "helper",
 		},
+		"its need failed to apply": {
+			jobs("Running", forJob, "migrate, hookPhase: Running}, {kind: ConfigMap, name: schema, status: SyncFailed"),
+			"ConfigMap/schema, which failed to apply", "helper",
+		},
 		"a deletion": {
 			deleting(postDelete, "resources: [{group: batch, kind: Job, hook: true, name: "+start+"}]"),
 			"REHOOK_HELPER_IMAGE", "PreDelete",

@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
@@ -22,8 +23,10 @@ var exactRule = &pass.Rule{
 			return nil
 		}
 		name, _ := p.Name(p.Settings.ReleaseName)
-		e := exact{
-			Pass: p, owner: argocd.HelperOwner{Release: name, Namespace: p.WrittenNamespace()}, schedule: placementOf.Get(p),
+		e := exact{Pass: p, owner: argocd.HelperOwner{Release: name}, schedule: placementOf.Get(p)}
+		var found bool
+		if e.home, e.owner.Namespace, found = homeOf(p); !found {
+			return nil
 		}
 		digest := e.addDigest()
 		e.serveSync(digest)
@@ -34,6 +37,20 @@ var exactRule = &pass.Rule{
 		noteUnsureName(p, name)
 		return nil
 	},
+}
+
+// homeOf returns the namespace for what rehook adds, and how to spell it. It is one that the release has objects in,
+// since its own need not exist otherwise. A release of only cluster-scoped objects has none.
+func homeOf(p *pass.Pass) (home, written string, found bool) {
+	namespaced := p.Select(func(o *object) bool { return !o.NeverApplied && !p.IsClusterScoped(o) })
+	if len(namespaced) == 0 {
+		return "", "", false
+	}
+	if slices.ContainsFunc(namespaced, func(o *object) bool { return o.Namespace == p.Namespace }) {
+		return p.Namespace, p.WrittenNamespace(), true
+	}
+	home = slices.MinFunc(namespaced, func(a, b *object) int { return cmp.Compare(a.Namespace, b.Namespace) }).Namespace
+	return home, home, true
 }
 
 // noteUnsureName speaks up where another release in the namespace may get the same name.
@@ -57,6 +74,7 @@ func noteUnsureName(p *pass.Pass, name string) {
 type exact struct {
 	*pass.Pass
 	owner    argocd.HelperOwner
+	home     string // the helpers' namespace
 	schedule placement
 }
 

@@ -49,7 +49,7 @@ func (e exact) addCleanUp() {
 	c.steps = waits
 	c.addRights()
 
-	account := release.Key{Namespace: e.Namespace, Name: c.account}
+	account := release.Key{Namespace: e.home, Name: c.account}
 	role, binding := argocd.HelperRole("ClusterRole", "", name, argocd.Grants(removals), account)
 	for _, root := range []*yaml.Node{role, binding} {
 		o := e.Add(root)

@@ -70,7 +70,7 @@ func (c *helperGroup) serve(chain []link, at argocd.Place, first []argocd.Helper
 
 // freeJob names a helper Job that is yet to be added.
 func (c *helperGroup) freeJob(purpose string) argocd.HelperTarget {
-	key := release.Key{Group: "batch", Kind: "Job", Namespace: c.Namespace, Name: c.owner.Name(purpose)}
+	key := release.Key{Group: "batch", Kind: "Job", Namespace: c.home, Name: c.owner.Name(purpose)}
 	return argocd.HelperTarget{Resource: "jobs.batch", Name: c.FreeName(key, "")}
 }
 
@@ -107,7 +107,7 @@ func (c *helperGroup) schedulingOf(job *object) *yaml.Node {
 	if account := c.Resolve(key, job.Events); account != nil && len(secrets) == 0 {
 		secrets = yaml.Items(account.Get("imagePullSecrets"))
 	}
-	if len(secrets) > 0 && job.Namespace == c.Namespace {
+	if len(secrets) > 0 && job.Namespace == c.home {
 		yaml.Set(scheduling, "imagePullSecrets", yaml.List(secrets...))
 	}
 	return scheduling
@@ -133,7 +133,7 @@ func (c *helperGroup) addRights() {
 	for _, namespace := range namespaces {
 		name, account := c.account, release.Key{Namespace: c.owner.Namespace, Name: c.account}
 		if namespace != "" {
-			name, account.Namespace = c.foreignName(), c.Namespace
+			name, account.Namespace = c.foreignName(), c.home
 			c.warnOfGuessedNamespace()
 		}
 		role, binding := argocd.HelperRole("Role", cmp.Or(namespace, c.owner.Namespace), name, byNamespace[namespace], account)
@@ -144,12 +144,12 @@ func (c *helperGroup) addRights() {
 
 // foreignName names an object outside the release's namespace, where a release of the same name may have one too.
 func (c *helperGroup) foreignName() string {
-	return c.account + "-" + release.Hash([]byte(c.Namespace))
+	return c.account + "-" + release.Hash([]byte(c.home))
 }
 
 func (c *helperGroup) warnOfGuessedNamespace() {
 	if !c.NamespaceGiven && c.owner.Namespace == "" {
-		c.Warn(nil, "A helper gets its rights as an account of the namespace "+c.Namespace+", which is a guess.").
+		c.Warn(nil, "A helper gets its rights as an account of the namespace "+c.home+", which is a guess.").
 			Advise("Set %s.", finding.Namespace)
 	}
 }

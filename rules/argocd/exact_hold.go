@@ -75,7 +75,7 @@ func (e exact) whyNotHeld(job *object) string {
 		return "something else is meant to start it"
 	case yaml.Text(job.Get("spec", "managedBy")) != "":
 		return "another controller manages it"
-	case e.target(job).Namespace != "" && e.Namespace == "":
+	case e.target(job).Namespace != "" && e.home == "":
 		return "it is in another namespace, and rights there need `--namespace`"
 	}
 	return ""

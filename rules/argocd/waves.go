@@ -113,7 +113,7 @@ func (w *scheduler) splitDoubleRunners() {
 
 func (w *scheduler) write() {
 	for _, o := range w.Select(func(o *object) bool { return !o.NeverApplied && !o.Overrides.LeaveAlone }) {
-		if o.Tracked && o.Helm().Declared && o.Name == o.Origin().Name {
+		if o.Tracked && o.Helm().Events.Has(release.Sync) && o.Name == o.Origin().Name {
 			argocd.TakeOverLiveHook(o)
 		}
 		pl := w.places[o]

@@ -82,7 +82,7 @@ func Witnesses(objects []*release.Object) []HelperTarget {
 		var names []string
 		for _, o := range objects {
 			if o.Is(kind.group, kind.kind) && o.Tracked && o.Name != "" && !o.Hook.Declared && !o.IsHelper() &&
-				!o.HasResourcePolicy() && DeletesWithApplication(o) {
+				!o.HasGeneratedName() && !o.HasResourcePolicy() && DeletesWithApplication(o) {
 				names = append(names, o.Name)
 			}
 		}
