@@ -120,7 +120,8 @@ func TestAFailedApplyShowsItsErrorAndItsRetriesAreClean(t *testing.T) {
 		r.replace("port: 80", "port: 99999")
 		must.Succeed(t, r.Push(t.Context(), r.alone(2)))
 		r.endsAsFailed()
-		if message := must.Get(r.Get(t.Context()))(t).Status.OperationState.Message; !strings.Contains(message, "99999") {
+		message := must.Get(r.Get(t.Context()))(t).Status.OperationState.Message
+		if !strings.Contains(message, "99999") {
 			t.Errorf("the sync does not show the error: %s", message)
 		}
 		for _, run := range bed.Kubelet.Runs(r.Name)[earlier:] {
@@ -143,7 +144,7 @@ spec: {limits: [{type: Container, min: {memory: 64Mi}}]}}`
 		for name, test := range map[string]struct {
 			refuse func(*release) (admit func())
 			during func(*release)
-			cause          string
+			cause  string
 		}{
 			"its pod is refused": {func(r *release) func() {
 				kubectl := func(verb string) {
@@ -199,8 +200,8 @@ func (r *release) job(name string) *batchv1.Job {
 
 func (r *release) hasFailed(name string) bool {
 	job := r.job(name)
-	return job != nil &&
-		slices.ContainsFunc(job.Status.Conditions, func(c batchv1.JobCondition) bool { return c.Type == batchv1.JobFailed })
+	failed := func(c batchv1.JobCondition) bool { return c.Type == batchv1.JobFailed }
+	return job != nil && slices.ContainsFunc(job.Status.Conditions, failed)
 }
 
 // skipToDeadline spares the test the five minutes that the first helper is given.
@@ -219,7 +220,8 @@ func (r *release) skipToDeadline() {
 func (r *release) scanLive() string {
 	t := r.t
 	t.Helper()
-	live := must.Get(r.bed.Kubectl(t.Context(), "", "-n", testbed.ArgoCDNamespace, "get", "application", r.Name, "-o=yaml"))(t)
+	get := []string{"-n", testbed.ArgoCDNamespace, "get", "application", r.Name, "-o=yaml"}
+	live := must.Get(r.bed.Kubectl(t.Context(), "", get...))(t)
 	file := filepath.Join(t.TempDir(), "live.yaml")
 	must.Succeed(t, os.WriteFile(file, []byte(live), 0o600))
 	scan := r.bed.Command(t.Context(), testbed.Environment{}, string(program(t, "helm-rehook")), "scan", file)

@@ -20,12 +20,17 @@ func TestAHelperIsBlamedOnlyForItsOwnFailure(t *testing.T) {
 		"no pod":     {jobs("Failed", "", "migrate, "+late, start+late), "REHOOK_HELPER_IMAGE", "job/migrate"},
 		"no network": {jobs("Failed", "", "migrate, "+late, start+gaveUp), "NetworkPolicy", "REHOOK_HELPER_IMAGE"},
 		"refused":    {jobs("Failed", "", prepare+"status: SyncFailed, message: hunter2"), "refused it", "hunter2"},
-		"retrying":   {jobs("Running", forJob, "migrate, hookPhase: Running", start+"hookPhase: Running"), "rehook.exact", "PreSync comes"},
+		"retrying": {
+			jobs("Running", forJob, "migrate, hookPhase: Running", start+"hookPhase: Running"),
+			"rehook.exact", "PreSync comes",
+		},
 		"the hook failed": {
-			jobs("Failed", "", prepare+"hookPhase: Succeeded", start+gaveUp, "migrate, "+gaveUp), "job/migrate", "helper",
+			jobs("Failed", "", prepare+"hookPhase: Succeeded", start+gaveUp, "migrate, "+gaveUp),
+			"job/migrate", "helper",
 		},
 		"the hook hangs": {
-			jobs("Running", forJob, prepare+"hookPhase: Succeeded", start+"hookPhase: Running", "migrate, hookPhase: Running"),
+			jobs("Running", forJob, prepare+"hookPhase: Succeeded", start+"hookPhase: Running",
+				"migrate, hookPhase: Running"),
 			"Job/migrate to finish", "helper",
 		},
 		"its need failed to apply": {

@@ -65,7 +65,8 @@ func noteUnsureName(p *pass.Pass, name string) {
 		why = "which is a guess: " + p.NameDoubt()
 	}
 	if why != "" {
-		p.Note(nil, "What rehook adds is named after "+name+", "+why+". Two releases in a namespace cannot share a name.").
+		p.Note(nil, "What rehook adds is named after "+name+", "+why+
+			". Two releases in a namespace cannot share a name.").
 			Advise("If another has this one, use %s.", finding.ReleaseName)
 	}
 }

@@ -32,7 +32,8 @@ func TestOnlyTheRightGuessIsConfirmed(t *testing.T) {
 	digest := func(second int) string { return liveObject(second, own, `, "data": {"record": "rehook-shop-sync"}`) }
 	annotated := func(key string) string { return liveObject(1, `, "annotations": {"`+key+`": "x"}`, "") }
 	workload := func(generation int, status string) string {
-		return liveObject(1, fmt.Sprint(`, "generation": `, generation), `, "spec": {"replicas": 1}, "status": {`+status+`}`)
+		return liveObject(1, fmt.Sprint(`, "generation": `, generation),
+			`, "spec": {"replicas": 1}, "status": {`+status+`}`)
 	}
 	old, fresh, unready := liveObject(1, "", ""), liveObject(7, "", ""), workload(1, "")
 	for name, test := range map[string]struct {
