@@ -131,7 +131,9 @@ func storedFields(ts *testscript.TestScript, file string) map[string]string {
 	ts.Check(err)
 	fields := map[string]string{}
 	for _, m := range s.Manifests() {
-		object := yaml.Text(m.Get("kind")) + " " + yaml.Text(m.Get("metadata", "namespace")) + "/" + yaml.Text(m.Get("metadata", "name"))
+		// An object with no namespace is in the release's.
+		namespace := strings.TrimPrefix(yaml.Text(m.Get("metadata", "namespace")), "shop")
+		object := yaml.Text(m.Get("kind")) + " " + namespace + "/" + yaml.Text(m.Get("metadata", "name"))
 		fields[object] = "present"
 		for _, path := range storedPaths {
 			if value := m.Get(path...); value != nil {

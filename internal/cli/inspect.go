@@ -58,6 +58,10 @@ func (i inspection) read(cmd *cobra.Command, args []string) (pipeline.Config, *c
 		c.ReleaseName = request.Name
 	}
 	probed, err := volatile.Probe(cmd.Context(), i.renderer, request)
+	// Argo CD renders the chart itself, with the cluster's APIs.
+	if err == nil && !pipeline.Target(c.Options).Simulator.HasHooks() {
+		probed.Changes.MissingAPIs = probed.MissingAPIs()
+	}
 	c.Options = pipeline.WithChanges(c.Options, probed.Changes)
 	return c, &check.Source{Name: request.Name, Reference: request.Chart, Chart: &probed}, err
 }

@@ -40,6 +40,7 @@ func renderChart(
 		changes.Carried = true
 		changes.Said = append(changes.Said, previous.Absent(c.Previous, target(c)))
 	}
+	changes.MissingAPIs = probed.MissingAPIs()
 	changes.Committed = cmp.Or(c.Previous, target(c)) != ""
 	return yaml.Input{Name: "chart", Data: manifests}, pipeline.WithChanges(c.Options, changes), nil
 }

@@ -30,6 +30,7 @@ var Catalogue = []Topic{
 	{"Data is deleted or overwritten", dataEntries},
 	{"A sync hangs or fails", syncEntries},
 	{"The application never comes to rest", restEntries},
+	{"What Helm forgives, and an engine does not", fieldEntries},
 	{"A hook runs at the wrong time, or never", timeEntries},
 	{"Deletion hangs, or leaves objects behind", deletionEntries},
 	{"Sidecars and Workflows", sidecarEntries},

@@ -80,9 +80,9 @@ var syncEntries = []Entry{{
 	Chart:   "Pass the value through `quote`.",
 }, {
 	ID:      RuleLargeObject,
-	Summary: "A hook that is too large for a client-side apply gets `ServerSideApply=true`.",
+	Summary: "An object that is too large for a client-side apply gets `ServerSideApply=true`.",
 	Reason:  "A client-side apply stores the whole object in an annotation, which may hold 256 KiB. Helm has no such limit.",
-	Remedy:  Say("Add `ServerSideApply=true` to the Application's sync options."),
+	Remedy:  Say("Give that object the annotation `argocd.argoproj.io/sync-options: ServerSideApply=true`."),
 	Chart:   "Add `argocd.argoproj.io/sync-options: ServerSideApply=true`.",
 }, {
 	ID:      RuleLateKind,

@@ -32,6 +32,7 @@ func FindFilled(r *release.Release, match func(*object) bool) []Filled {
 		return nil
 	}
 	w := findWriters(r, candidates)
+	scriptOf := release.Memo(func(o *object) string { return ScriptsOf(o.Containers()) })
 	var found []Filled
 	for _, o := range candidates {
 		named := cmp.Or(w.named[o.Key], w.named[release.Key{Kind: o.Kind, Namespace: anyNamespace, Name: o.Name}])
@@ -40,17 +41,24 @@ func FindFilled(r *release.Release, match func(*object) bool) []Filled {
 			continue
 		}
 		f := Filled{Object: o, Writer: writer, Sure: named != nil}
-		placeholders := 0
+		var settings []string
 		for key, value := range o.Values() {
-			empty := isPlaceholder(value)
-			if empty {
-				placeholders++
+			if isPlaceholder(value) {
+				f.Keys = append(f.Keys, key)
+			} else {
+				settings = append(settings, key)
 			}
-			if empty || o.Hook.Declared {
+		}
+		placeholders := len(f.Keys)
+		// A hook's other keys may be the user's settings too, unless Helm never writes them again
+		// or the writer is after them.
+		for _, key := range settings {
+			if o.IsInstallOnly() || o.Hook.Declared && named != nil && (placeholders == 0 && writer.IsRunnable() ||
+				strings.Contains(scriptOf(writer), key)) {
 				f.Keys = append(f.Keys, key)
 			}
 		}
-		if f.Sure = f.Sure || placeholders == len(f.Keys); len(f.Keys) > 0 {
+		if f.Sure = f.Sure || len(settings) == 0; len(f.Keys) > 0 {
 			found = append(found, f)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,8 @@ func checkFiles(t *testing.T, pattern string) {
 				check(t, input, namespace, options)
 				// Helpers spell out a namespace that they were only left to guess.
 				options.AnnotationsOnly = true
+				// Writing the namespace that was given is what this rule is for.
+				options.Disable = append(slices.Clip(options.Disable), "missing-namespace")
 				inferred, _ := transformText(t, input, options)
 				options.Namespace = namespace
 				given, _ := transformText(t, input, options)

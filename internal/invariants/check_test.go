@@ -135,18 +135,29 @@ func isClusterWideEffect(origin *manifest, path string) bool {
 		aggregates && (strings.HasPrefix(path, ".aggregationRule") || strings.HasPrefix(path, ".rules")))
 }
 
+// filledIn matches what an injector writes, and the type that the API server gives a claim template.
+var filledIn = regexp.MustCompile(`\.caBundle$|^\.spec\.volumeClaimTemplates\.\d+\.(apiVersion|kind)$`)
+
+// isFilledInByOthers also holds for the namespace that Helm supplies and an engine with no hooks does not.
+func (r *run) isFilledInByOthers(l leaf) bool {
+	isStaged := r.options.Engine == transform.Flux || r.options.Engine == transform.Plain
+	return filledIn.MatchString(l.path) || isStaged && l == leaf{".metadata.namespace", "!!str" + r.options.Namespace}
+}
+
 func (r *run) textIsKept() {
 	for _, m := range r.out {
 		if m.origin == nil || strings.TrimSuffix(m.origin.text, "...\n") == strings.TrimSuffix(m.text, "...\n") {
 			continue
 		}
 		before, after := leaves(m.origin.text), leaves(m.text)
-		if slices.Equal(before, after) {
+		// An empty list has no leaf.
+		if slices.Equal(before, after) && strings.Count(m.origin.text, "[]") == strings.Count(m.text, "[]") {
 			r.Errorf("%s is unchanged but not byte for byte", m)
 		}
 		isFree := func(l leaf) bool {
 			return mayChange.MatchString(l.path) && (m.Kind == "Secret" || !strings.HasPrefix(l.path, ".data")) ||
 				l.path == ".metadata.namespace" && r.options.Engine == transform.Plain && r.isClusterScoped(m) ||
+				r.isFilledInByOthers(l) ||
 				m.Name != m.origin.Name && isClusterWideEffect(m.origin, l.path)
 		}
 		if m.Kind == "Workflow" || m.Kind == "ApplicationSet" {

@@ -11,17 +11,19 @@ import (
 var engines = []Engine{
 	register(engine.ArgoCD, predict.ArgoCD, Supports{Exact: true}, []string{
 		finding.RuleOverride, finding.RuleNoHooks, finding.RuleArgoHook, finding.RuleHelmAnnotations, finding.RuleNeverRuns, finding.RuleServerFields, finding.RuleNullMetadata,
+		finding.RuleEmptyFields, finding.RuleRepeatedKeys, finding.RuleOtherWriters,
 		finding.RuleGeneratedData, finding.RuleStableName,
 
 		finding.RuleSharedIdentity, finding.RuleRemovalHook, finding.RuleState, finding.RuleOrdinaryJobTTL,
 		finding.RuleDeleteNeeds, finding.RuleNoPreDelete, finding.RuleBlockingDeleteHook, finding.RuleStandingRights,
 		finding.RuleSidecars, finding.RuleWorkflowSidecars, finding.RuleWorkflowDeadline, finding.RuleWorkflowTTL,
 		finding.RuleOnChange, finding.RuleLastingRights, finding.RuleLifecycle, finding.RuleFilledData, finding.RuleTTL,
+		finding.RulePatchedFields,
 
 		finding.RuleNeeds, finding.RulePostHooks, finding.RuleWaves,
 
 		finding.RuleDeletePolicy, finding.RuleKeepData, finding.RuleLateKind, finding.RulePreserveUnknownFields, finding.RuleKeepValues, finding.RuleGeneratedSecret,
-		finding.RuleExact, finding.RuleHelperOptions, finding.RuleLargeObject,
+		finding.RuleExact, finding.RuleHelperOptions, finding.RuleOperatorOrder, finding.RuleLargeObject,
 		finding.RuleApplicationSetFinalizers,
 	}),
 	register(engine.Helm, predict.Helm, Supports{Patches: true}, []string{
@@ -34,17 +36,18 @@ var engines = []Engine{
 	}),
 	register(engine.Flux, predict.Flux, Supports{StageFolders: true}, slices.Concat(hookless, []string{
 		finding.RuleFluxJobs, finding.RuleFluxData, finding.RuleStages,
-		finding.RuleKeepValues,
+		finding.RuleKeepValues, finding.RuleMissingNamespace,
 	})),
 	register(engine.Plain, predict.Plain, Supports{}, slices.Concat(hookless, []string{
 		finding.RulePlainJobs, finding.RulePlainData, finding.RuleStages, finding.RuleDependsOn,
-		finding.RuleKeepValues,
+		finding.RuleKeepValues, finding.RuleMissingNamespace,
 	})),
 }
 
 // hookless starts the list of an engine with no hooks.
 var hookless = []string{
-	finding.RuleOverride, finding.RuleNoHooks, finding.RuleArgoPhases, finding.RuleNeverRuns, finding.RuleServerFields, finding.RuleStableName,
+	finding.RuleOverride, finding.RuleNoHooks, finding.RuleArgoPhases, finding.RuleNeverRuns, finding.RuleServerFields,
+	finding.RuleEmptyFields, finding.RuleRepeatedKeys, finding.RuleOtherWriters, finding.RuleStableName,
 
 	finding.RuleRemovalHook, finding.RuleNoDeleteHooks, finding.RuleSharedIdentity, finding.RuleState, finding.RuleKeepVolumes,
 	finding.RuleSidecars, finding.RuleWorkflowSidecars, finding.RuleOnChange, finding.RuleLifecycle, finding.RuleFilledData, finding.RuleTwoPhases,

@@ -28,6 +28,9 @@ var (
 
 // Application is what an Argo CD Application really sets.
 type Application struct {
+	Name string
+	// Tracking is resourceTrackingMethod in argocd-cm, if that is known and set.
+	Tracking string
 	// Rehook is set if its manifests go through rehook.
 	Rehook                     bool
 	Automated, Prune, SelfHeal bool

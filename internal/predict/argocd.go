@@ -91,6 +91,8 @@ func (argoCDSimulator) play(c *cluster) error {
 	a.checkAutomation()
 	a.checkAuthorsWaves()
 	a.checkCRDDiffs()
+	a.checkOperators()
+	a.checkInstanceLabel()
 	a.checkEarlyPruning()
 	a.checkHelperNetwork()
 	return nil

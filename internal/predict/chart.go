@@ -19,6 +19,7 @@ type Chart struct {
 	awaited                    map[*object]bool // what the waits are for
 	waits                      map[*object][]wait
 	filled                     []hints.Filled
+	patched                    []hints.Patched
 }
 
 // Read plays a release with Helm, which takes each object for the hook that its plan names.
@@ -26,6 +27,7 @@ type Chart struct {
 func Read(r *release.Release) *Chart {
 	c := &Chart{Release: r, waits: map[*object][]wait{}, awaited: map[*object]bool{}}
 	c.filled = hints.FindFilled(r, func(*object) bool { return true })
+	c.patched = hints.FindPatched(r)
 	c.hasWorkloads = slices.ContainsFunc(r.Objects(), isRunningWorkload)
 	c.hasHelmHooks = slices.ContainsFunc(r.Objects(), func(o *object) bool { return o.Helm().Declared })
 	for _, w := range waitsOf(r) {

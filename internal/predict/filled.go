@@ -41,6 +41,9 @@ func (c *cluster) checkFilled() {
 			}
 			isIgnored := c.Version.Has(argocd.IgnoreDifferencesAnnotation) && argocd.IgnoresFields(o, pointers...)
 			switch mustStay := filled.Sure || chart.IsInstallOnly(); {
+			case mustStay && isIgnored && c.Version.IsSet():
+				// A list would go on hiding a key once the user has given it a value.
+				d = resetBySync.Of().With(finding.Settings{SyncOptions: []string{argocd.RespectIgnoreDifferences}})
 			case mustStay && (isIgnored || c.Application != nil && !c.Application.has(finding.SelfHeal)):
 				d = resetBySync.Of().With(keeping(o, pointers...))
 			case isIgnored:

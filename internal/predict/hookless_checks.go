@@ -60,6 +60,10 @@ var (
 		Rule: finding.RuleLastingHooks, Grade: finding.Differs, Effects: left,
 		Message: "Helm removes %s after the hooks have run. Here these rights stand as long as the release.",
 	}
+	contextNamespace = &cause{
+		Rule: finding.RuleMissingNamespace, Grade: finding.Differs, Title: "Objects may land in another namespace",
+		Message: "Some objects have no namespace. Helm puts them into %s, and %s does not know that.",
+	}
 	unknownNamespace = &cause{
 		Rule: finding.RuleFluxNamespace, Grade: finding.Differs, Title: "Objects may land in another namespace",
 		Message: "Some objects have no namespace. In the folders that rehook writes, they land in %s.",
@@ -132,10 +136,14 @@ func (h *hookless) checkStage(o *object, stage engine.Stage) {
 	}
 }
 
-// checkNamespace says where Flux, which has no default namespace, puts the objects that name none.
+// checkNamespace says where the objects land that name no namespace.
 func (h *hookless) checkNamespace() {
+	isInFolder := slices.Contains(h.Disabled, finding.RuleSingleStream)
 	switch {
-	case !h.isFlux || !h.behindRehook() || h.NamespaceGiven || !slices.ContainsFunc(h.applied.Objects(), h.applied.LacksNamespace):
+	case !slices.ContainsFunc(h.applied.Objects(), h.applied.LacksNamespace), h.NamespaceGiven && isInFolder:
+	case h.NamespaceGiven:
+		h.reportAt(finding.Syncs, nil, contextNamespace.Of(h.applied.Namespace, h.engineName()))
+	case !h.isFlux || !h.behindRehook():
 	case h.applied.Namespace == "":
 		h.reportAt(finding.Syncs, nil, unknownNamespace.Of("default, since nothing tells the release's"))
 	default:

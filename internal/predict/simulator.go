@@ -69,6 +69,8 @@ func (c *Chart) Predict(setup Setup, applied *release.Release) (Prediction, erro
 	played.checkDropped()
 	played.checkPruning()
 	played.checkFilled()
+	played.checkFields()
+	played.checkWriters()
 	played.checkValues()
 	played.checkTemplates()
 	played.checkRenames()

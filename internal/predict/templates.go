@@ -2,6 +2,7 @@ package predict
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
@@ -41,6 +42,10 @@ var (
 		Message: "Helm renders it only at an upgrade. An engine never does.",
 		Remedy:  say("After the first sync, render as an upgrade, with %s.", finding.UpgradeLifecycle),
 	}
+	missingAPI = &cause{
+		Rule: finding.RuleMissingAPI, Grade: finding.Differs, Title: "The chart renders otherwise for your cluster",
+		Message: "The chart asks whether the cluster has %s, and was told no. If it does, Helm %s.",
+	}
 	failedUpgradeRender = &cause{
 		Rule: finding.RuleReleaseState, Grade: finding.Noted, Title: "The upgrade was not compared",
 		Message: "The chart does not render as an upgrade with these values. An engine never asks for that render.",
@@ -69,6 +74,16 @@ func (c *cluster) checkTemplates() {
 			d.Grade, d.Effects = finding.Harm, skipped
 		}
 		c.reportAt(finding.Upgrade, o, d)
+	}
+	for _, api := range known.MissingAPIs {
+		switch {
+		case len(api.Replaces) > 0:
+			c.reportAt(finding.Syncs, nil, missingAPI.Of(api.Name, "installs something else for "+api.Replaces[0]))
+		case len(api.Adds) > 0:
+			c.reportAt(finding.Syncs, nil, missingAPI.Of(api.Name, "also installs "+strings.Join(api.Adds, ", ")))
+		default:
+			c.reportAt(finding.Syncs, nil, missingAPI.Of(api.Name, "changes "+api.Alters[0]).As(finding.Noted))
+		}
 	}
 	if known.UpgradeFails {
 		c.reportAt(finding.Upgrade, nil, failedUpgradeRender.Of())

@@ -124,7 +124,7 @@ func (c *cluster) checkChangingFields() {
 // markChanging gives an applied object the changing fields of its original, but for those that the output holds still.
 func (c *cluster) markChanging(o *object) bool {
 	original := c.original(o)
-	o.SetChanging(slices.DeleteFunc(slices.Clone(original.Changing()), func(f release.ChangingField) bool {
+	o.SetChanging(slices.DeleteFunc(slices.Clone(original.ChangingIn(o)), func(f release.ChangingField) bool {
 		rendered, _ := f.In(original.Get())
 		applied, _ := f.In(o.Get())
 		return o.IsRunnable() && o.HasAnnotation(release.AnnotationDigest) && !yaml.Equal(rendered, applied)

@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"strconv"
+
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/release"
@@ -8,7 +10,7 @@ import (
 )
 
 var (
-	frozenCertificate = frozen(finding.Differs, "the certificate in %s. It is never renewed, and will expire.")
+	frozenCertificate = frozen(finding.Differs, "the certificate in %s. It is never renewed, and will expire %s.")
 	frozenChecksum    = frozen(finding.Differs, "the checksum %s, so that it no longer restarts pods.")
 	replacedChecksum  = frozen(finding.Noted, "the checksum %s. Pods restart only when the chart's values change it, through "+release.AnnotationInputs+".")
 	frozenValue       = frozen(finding.Differs, "%s, which Helm would renew at each upgrade.")
@@ -54,7 +56,25 @@ func (c *cluster) checkFrozen(o *object, escapes func(*object) bool) {
 	}
 	for _, why := range []*cause{frozenCertificate, unfollowedSecret, replacedChecksum, frozenChecksum, frozenValue, frozenText} {
 		if pointers := volatile.Pointers(o, func(f release.ChangingField) bool { return causeOf(f) == why }); len(pointers) > 0 {
-			c.reportAt(finding.Upgrade, o, why.Of(volatile.List(pointers)))
+			d := why.Of(volatile.List(pointers))
+			if why == frozenCertificate {
+				d.Details = append(d.Details, expiry(o))
+			}
+			c.reportAt(finding.Upgrade, o, d)
 		}
 	}
+}
+
+// expiry says when the first of the certificates that Helm would renew runs out.
+func expiry(o *object) string {
+	days := 0
+	for _, f := range o.Changing() {
+		if f.Days > 0 && !f.Once && (days == 0 || f.Days < days) {
+			days = f.Days
+		}
+	}
+	if days == 0 {
+		return "in time"
+	}
+	return strconv.Itoa(days) + " days after it was first applied"
 }

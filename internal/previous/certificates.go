@@ -1,13 +1,10 @@
 package previous
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/volatile"
 )
 
@@ -41,27 +38,13 @@ func (w *work) findExpired() {
 // Only those count that the chart generates: one that the new text has too was given to it.
 func (f *field) expiresSoon() bool {
 	given := map[string]bool{}
-	for _, certificate := range certificatesIn(f.value) {
+	for _, certificate := range volatile.Certificates(f.value) {
 		given[string(certificate.Raw)] = true
 	}
-	for _, old := range certificatesIn(f.old) {
+	for _, old := range volatile.Certificates(f.old) {
 		if !given[string(old.Raw)] && time.Until(old.NotAfter) <= old.NotAfter.Sub(old.NotBefore)/3 {
 			return true
 		}
 	}
 	return false
 }
-
-func certificatesIn(text string) []*x509.Certificate {
-	var certificates []*x509.Certificate
-	// In a settings file, the lines of a certificate may be indented.
-	rest := []byte(indentation().ReplaceAllString(volatile.Decoded(text), "\n"))
-	for block, rest := pem.Decode(rest); block != nil; block, rest = pem.Decode(rest) {
-		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
-			certificates = append(certificates, certificate)
-		}
-	}
-	return certificates
-}
-
-var indentation = release.Pattern(`\n[ \t]+`)

@@ -21,6 +21,8 @@ type Changes struct {
 	// AtUpgrade holds the objects that Helm renders otherwise at an upgrade, and OnlyAtUpgrade those that it adds then.
 	AtUpgrade     map[Identity]Upgraded
 	OnlyAtUpgrade []*Object
+	// MissingAPIs is filled only for output that is applied as it is.
+	MissingAPIs []MissingAPI
 	// UpgradeFails is set if the chart does not render as an upgrade.
 	UpgradeFails bool
 	// Carried is set if the values are taken from the previous output, and so stay put.
@@ -29,6 +31,12 @@ type Changes struct {
 	Said []finding.Difference
 	// Committed is set if the output is kept in files, so that no engine renders the chart again.
 	Committed bool
+}
+
+// MissingAPI is an API that the chart asked about and was not given, with the objects that would differ if it were.
+type MissingAPI struct {
+	Name                   string
+	Adds, Replaces, Alters []string
 }
 
 // Upgraded says how an object of the install differs at an upgrade.
@@ -64,6 +72,8 @@ type ChangingField struct {
 	Once bool
 	// Certificate is set if it holds a generated certificate or key.
 	Certificate bool
+	// Days is the lifetime of the shortest certificate in it, or 0.
+	Days int
 	// Checksum is set if it is a digest that only serves to restart pods.
 	Checksum bool
 	// Hidden is set if Pinned has zeros for a hash, since a Secret's value may have gone into that.

@@ -86,6 +86,7 @@ func (r *Row) engine() engine.Engine {
 func (w *walk) settingsOf(row *Row, release *application.Release) *predict.Application {
 	spec := row.app.Spec
 	settings := &predict.Application{
+		Name: row.app.Metadata.Name, Tracking: w.platform.Tracking,
 		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(), Generated: row.item.set != nil || row.item.Owner != "",
 		SyncOptions: spec.SyncPolicy.SyncOptions, Finalizers: row.app.Metadata.Finalizers,
 		ServerSideDiff: argocd.DiffsOnServer(row.app.Metadata.Annotations, spec.SyncPolicy.SyncOptions),

@@ -34,6 +34,7 @@ func changingFields(objects, others []*object, refine func(f *release.ChangingFi
 			value, _ := f.In(o.Get())
 			again, _ := f.In(other.Get())
 			f.Certificate = strings.Contains(Decoded(yaml.Text(value)), "-----BEGIN ")
+			f.Days = shortestLifetime(yaml.Text(value))
 			f.Checksum = IsChecksum(path, yaml.Text(value))
 			f.HasFixedText = shareText(Decoded(yaml.Text(value)), Decoded(yaml.Text(again)))
 			f.Structural = !yaml.IsScalar(value) || !yaml.IsScalar(again) ||

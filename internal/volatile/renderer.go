@@ -28,6 +28,8 @@ type Request struct {
 	Revision               int // 0 means 1
 	// IsInstall asks for the install even if the renderer was told to render upgrades.
 	IsInstall bool
+	// APIVersions are those that the cluster has beyond the renderer's own.
+	APIVersions []string
 	// Cluster is what lookup finds.
 	Cluster []Object
 	// Pinned gives the clock and the random functions fixed results. Such a render must never be applied.
@@ -67,6 +69,10 @@ type Rendered struct {
 	Templates map[string][]byte
 	// Varies says that the render used the clock or a random function, or may have. LooksUp says so of lookup.
 	Varies, LooksUp bool
+	// APIVersions are those that the templates were told of, and Missed what lookup did not find.
+	// Both are empty where the renderer cannot tell.
+	APIVersions []string
+	Missed      []Object
 	// PartlyPinned says that a pinned render may have made calls that could not be pinned.
 	PartlyPinned bool
 	// Calls is empty where the renderer cannot watch them.

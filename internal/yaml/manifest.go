@@ -15,6 +15,8 @@ type Manifest struct {
 	copies  []*Manifest
 	removed bool
 	broken  bool
+	// isWrittenAnew is set if the text may not be reused.
+	isWrittenAnew bool
 }
 
 // Get returns the node at path. Only a path outside apiVersion, kind and
@@ -90,7 +92,7 @@ func (m *Manifest) load() {
 // Changed reports whether the object differs from what was read.
 func (m *Manifest) Changed() bool {
 	m.restoreOrder()
-	return m.before != nil && !Equal(m.before, m.root)
+	return m.isWrittenAnew || m.before != nil && !Equal(m.before, m.root)
 }
 
 // Watch returns a function that reports whether a value or the order of keys has changed since its last call.
@@ -116,6 +118,7 @@ func (m *Manifest) restoreOrder() {
 func (m *Manifest) Copy() *Manifest {
 	m.Edit()
 	clone := &Manifest{Place: m.Place, stream: m.stream, doc: m.doc, root: Clone(m.root), before: m.before, broken: m.broken}
+	clone.isWrittenAnew = m.isWrittenAnew
 	m.copies = append(m.copies, clone)
 	return clone
 }

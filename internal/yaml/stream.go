@@ -38,6 +38,10 @@ type document struct {
 	keyless    int    // how many of text's last bytes are known to hold no top-level key
 	leastSize  int    // as JSON
 	measured   sync.Once
+	hasZero    bool
+	scanned    sync.Once
+	repeated   string // a key that a mapping has twice
+	searched   sync.Once
 	lacks      string // the last word that was looked for in vain
 	manifests  []*Manifest
 	isLast     bool // of its input, which may have been cut off

@@ -75,6 +75,9 @@ func (m *Manifest) inLayout() output {
 
 // spliced rewrites the lines of what changed, or returns no text. It changes nothing, so several may run at once.
 func (m *Manifest) spliced() output {
+	if m.isWrittenAnew {
+		return output{}
+	}
 	if cut := len(m.doc.text) - m.unreadTail(); cut < len(m.doc.text) {
 		head, tail := m.doc.text[:cut], m.doc.text[cut:]
 		lastLine := head[bytes.LastIndexByte(head[:cut-1], '\n'):]

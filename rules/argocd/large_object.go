@@ -13,11 +13,9 @@ var largeObjectRule = &pass.Rule{
 	ID:       finding.RuleLargeObject,
 	Phase:    pass.Write,
 	Requires: []string{finding.RuleWaves},
-	After:    []string{finding.RuleExact},
+	After:    []string{finding.RuleExact, finding.RuleOperatorOrder},
 	Run: func(p *pass.Pass) error {
-		for _, o := range p.Editable(func(o *object) bool {
-			return (o.Tracked || o.RunsAt(release.Sync)) && (!o.IsOrdinary() || o.Hook.Declared)
-		}) {
+		for _, o := range p.Editable(func(o *object) bool { return o.Tracked || o.RunsAt(release.Sync) }) {
 			if !argocd.HasSyncOption(o, argocd.Replace) && o.LargerThan(plain.MaxClientSideBytes) {
 				argocd.AddSyncOption(o, argocd.ServerSide)
 			}

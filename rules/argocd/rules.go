@@ -13,5 +13,5 @@ var Rules = []*pass.Rule{
 	argoHookRule, generatedDataRule, helmAnnotationsRule, nullMetadataRule, ordinaryJobTTLRule, deleteNeedsRule, noPreDeleteRule,
 	blockingDeleteHookRule, standingRightsRule, needsRule, postHooksRule, wavesRule,
 	deletePolicyRule, keepDataRule, lateKindRule, preserveUnknownFieldsRule, largeObjectRule,
-	applicationSetFinalizersRule, exactRule, helperOptionsRule,
+	applicationSetFinalizersRule, exactRule, helperOptionsRule, patchedFieldsRule, operatorOrderRule,
 }

@@ -13,4 +13,5 @@ var Rules = []*pass.Rule{
 	overrideRule, noHooksRule, neverRunsRule, serverFieldsRule, stableNameRule, sharedIdentityRule, removalHookRule,
 	stateRule, sidecarsRule, onChangeRule, lifecycleRule, ttlRule, onlyEventRule, lastingRightsRule, filledDataRule,
 	generatedSecretRule, keepValuesRule, workflowSidecarsRule, workflowDeadlineRule, workflowTTLRule,
+	emptyFieldsRule, repeatedKeysRule, otherWritersRule,
 }

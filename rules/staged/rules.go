@@ -11,5 +11,5 @@ type object = release.Object
 // Rules lists them. Each engine chooses their order.
 var Rules = []*pass.Rule{
 	argoPhasesRule, noDeleteHooksRule, keepVolumesRule, twoPhasesRule, stagesRule,
-	fluxJobsRule, fluxDataRule, plainJobsRule, plainDataRule, dependsOnRule,
+	fluxJobsRule, fluxDataRule, plainJobsRule, plainDataRule, dependsOnRule, missingNamespaceRule,
 }

@@ -62,4 +62,13 @@ func Pointer(keys ...string) string {
 	return pointer.String()
 }
 
+// Pointers returns the JSON pointer of each field.
+func Pointers(fields []release.Field) []string {
+	var pointers []string
+	for _, f := range fields {
+		pointers = append(pointers, Pointer(f.Path...))
+	}
+	return pointers
+}
+
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")

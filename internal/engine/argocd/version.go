@@ -44,6 +44,9 @@ var (
 	DisableExtensionFilter = Capability{Version{3, 6}}
 	// IgnoreDifferencesAnnotation: an object can name its own fields to leave out of the diff.
 	IgnoreDifferencesAnnotation = Capability{Version{3, 6}}
+	// DiffsServerSideApplyOnServer: server-side apply brings a diff by dry run.
+	// The earlier, local one knows no defaults.
+	DiffsServerSideApplyOnServer = Capability{Version{3, 6}}
 )
 
 // Has reports whether the release has the capability. A release that was not named has them all.

@@ -58,7 +58,8 @@ type loaded interface {
 	// prepare merges the user's values and leaves out the disabled dependencies.
 	prepare(r *Renderer) (*chart4.Chart, error)
 	// scope returns a new "." for the templates, which may change it.
-	scope(options common.ReleaseOptions, skipSchema bool) (common.Values, error)
+	scope(options common.ReleaseOptions, moreAPIs []string, skipSchema bool) (common.Values, error)
+	apiVersions() []string
 	functions() template.FuncMap
 	sort(files map[string]string) (manifests, hooks []document, err error)
 }
@@ -82,6 +83,15 @@ func NewRenderer() *Renderer {
 
 // Render implements [source.Renderer]. An empty namespace means Helm's default.
 func (r *Renderer) Render(ctx context.Context, request volatile.Request) (volatile.Rendered, error) {
+	rendered, err := r.render(ctx, request)
+	// Only the failure of a plain render is shown to the user.
+	if err != nil && !request.Pinned && request.Cluster == nil && request.APIVersions == nil && !request.IsUpgrade {
+		err = volatile.Explain(ctx, r.render, request, rendered, err)
+	}
+	return rendered, err
+}
+
+func (r *Renderer) render(ctx context.Context, request volatile.Request) (volatile.Rendered, error) {
 	if err := chartutil.ValidateReleaseName(request.Name); err != nil {
 		return volatile.Rendered{}, fmt.Errorf("release name %q: %w", request.Name, err)
 	}
@@ -96,7 +106,7 @@ func (r *Renderer) Render(ctx context.Context, request volatile.Request) (volati
 	scope, err := p.scope(common.ReleaseOptions{
 		Name: request.Name, Namespace: request.Namespace, Revision: cmp.Or(request.Revision, 1),
 		IsInstall: !isUpgrade, IsUpgrade: isUpgrade,
-	}, r.SkipSchemaValidation || p.validated.Load())
+	}, request.APIVersions, r.SkipSchemaValidation || p.validated.Load())
 	if err != nil {
 		return volatile.Rendered{}, err
 	}
@@ -104,6 +114,7 @@ func (r *Renderer) Render(ctx context.Context, request volatile.Request) (volati
 
 	// The engine is called directly, since Helm's install action knows only revision 1.
 	rendered := volatile.Rendered{Namespace: request.Namespace, IsUpgrade: isUpgrade, Templates: p.templates}
+	rendered.APIVersions = p.apiVersions()
 	functions := p.functions()
 	watch(functions, request, &rendered)
 	files, err := engine.Engine{EnableDNS: r.enableDNS, CustomTemplateFuncs: functions}.RenderWithContext(ctx, p.chart, scope)

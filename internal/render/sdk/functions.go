@@ -30,7 +30,12 @@ func watch(functions template.FuncMap, request volatile.Request, rendered *volat
 	functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		rendered.LooksUp = true
 		found := map[string]any{}
-		return found, json.Unmarshal(volatile.Lookup(request.Cluster, apiVersion, kind, namespace, name), &found)
+		err := json.Unmarshal(volatile.Lookup(request.Cluster, apiVersion, kind, namespace, name), &found)
+		if len(found) == 0 {
+			missed := volatile.Object{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}
+			rendered.Missed = append(rendered.Missed, missed)
+		}
+		return found, err
 	}
 	for name := range volatile.Functions {
 		// Reflection keeps each signature, and so sprig's conversions and its unexported certificate type.

@@ -75,8 +75,13 @@ func forEngine(chart *helmchart.Chart) *chart4.Chart {
 	return converted
 }
 
-func (h *helm3) scope(options common.ReleaseOptions, skipSchema bool) (common.Values, error) {
-	top, err := chartutil.ToRenderValuesWithSchemaValidation(h.chart, h.values, chartutil.ReleaseOptions(options), h.capabilities, skipSchema)
+func (h *helm3) apiVersions() []string { return h.capabilities.APIVersions }
+
+func (h *helm3) scope(options common.ReleaseOptions, moreAPIs []string, skipSchema bool) (common.Values, error) {
+	cluster := *h.capabilities
+	cluster.APIVersions = slices.Concat(cluster.APIVersions, moreAPIs)
+	top, err := chartutil.ToRenderValuesWithSchemaValidation(
+		h.chart, h.values, chartutil.ReleaseOptions(options), &cluster, skipSchema)
 	if values, ok := top["Values"].(chartutil.Values); ok {
 		top["Values"] = common.Values(values)
 	}

@@ -74,8 +74,12 @@ func (h *helm4) prepare(r *Renderer) (*chart4.Chart, error) {
 	return h.chart, checkKubeVersion(h.chart.Metadata.KubeVersion, h.capabilities.KubeVersion.String())
 }
 
-func (h *helm4) scope(options common.ReleaseOptions, skipSchema bool) (common.Values, error) {
-	return commonutil.ToRenderValuesWithSchemaValidation(h.chart, h.values, options, h.capabilities, skipSchema)
+func (h *helm4) apiVersions() []string { return h.capabilities.APIVersions }
+
+func (h *helm4) scope(options common.ReleaseOptions, moreAPIs []string, skipSchema bool) (common.Values, error) {
+	cluster := *h.capabilities
+	cluster.APIVersions = slices.Concat(cluster.APIVersions, moreAPIs)
+	return commonutil.ToRenderValuesWithSchemaValidation(h.chart, h.values, options, &cluster, skipSchema)
 }
 
 func (*helm4) functions() template.FuncMap { return template.FuncMap{} }

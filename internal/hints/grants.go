@@ -1,0 +1,68 @@
+package hints
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rehook/rehook/internal/release"
+)
+
+// grant is a rule that lets an account update or patch, in one namespace or with none in all.
+type grant struct {
+	release.Permission
+	namespace string
+}
+
+// grants tells what the release's accounts may change.
+type grants struct {
+	of func(account release.Key) []grant
+}
+
+func newGrants(r *release.Release) grants {
+	permissions := release.Memo(r.Permissions)
+	return grants{release.Memo(func(account release.Key) (all []grant) {
+		for _, binding := range r.Bindings(account) {
+			var rules []release.Permission
+			if role := r.Resolve(binding.Role(), binding.Events); role != nil {
+				rules = permissions(role)
+			} else if slices.Contains([]string{"cluster-admin", "admin", "edit"}, binding.Role().Name) {
+				every := []string{"*"}
+				rules = []release.Permission{{Groups: every, Resources: every, Verbs: every}}
+			}
+			for _, rule := range rules {
+				if rule.Allows("update", "patch") {
+					all = append(all, grant{rule, binding.Namespace})
+				}
+			}
+		}
+		return all
+	})}
+}
+
+// namedBy returns the names to which the account's rights to change are limited.
+func (g grants) namedBy(account release.Key) []string {
+	var names []string
+	for _, grant := range g.of(account) {
+		names = append(names, grant.Names...)
+	}
+	return names
+}
+
+// mayChange reports whether the account may change the object, or with a subresource that part of it.
+func (g grants) mayChange(account release.Key, o *object, subresource string) bool {
+	return slices.ContainsFunc(g.of(account), func(grant grant) bool { return grant.covers(o, subresource) })
+}
+
+func (g grant) covers(o *object, subresource string) bool {
+	// A plural may change its kind's last letter, and adds at most three.
+	stem := strings.ToLower(o.Kind[:len(o.Kind)-1])
+	return (g.namespace == "" || g.namespace == o.Namespace) &&
+		(len(g.Names) == 0 || slices.Contains(g.Names, o.Name)) &&
+		(slices.Contains(g.Groups, o.Group) || slices.Contains(g.Groups, "*")) &&
+		slices.ContainsFunc(g.Resources, func(resource string) bool {
+			plural, part, _ := strings.Cut(resource, "/")
+			isKind := strings.HasPrefix(plural, stem) && len(plural) <= len(stem)+len("ses")
+			isPart := part == subresource || part == "scale" && subresource == ""
+			return resource == "*" || (isKind || plural == "*") && isPart
+		})
+}
