@@ -28,7 +28,7 @@ type command struct {
 	options          scan.Options
 	format, failOn   fmt.Stringer
 	maps, plugins    []string
-	show             string
+	show, backOut    string
 	fix, diff, quiet bool
 	progress         progressLine
 }
@@ -44,6 +44,8 @@ func scanCommand() *cobra.Command {
 	c.format = cli.AddChoice(c.Command, "format", "the report's format", "text", "json", "sarif", "markdown")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "in text, leave the details out")
 	flags.StringVar(&c.show, "show", "", "in place of a report, print what the application `NAME` renders, Secrets included")
+	flags.StringVar(&c.backOut, "back-out", "",
+		"in place of a report, print the patch that takes rehook out of the Application `NAME` and loses no data")
 	settings.Since = flags.String("since", "", "judge only what has changed since the git `REF`, and fail only on what is new")
 	c.failOn = cli.AddChoice(c.Command, "fail-on", "exit with 1 on such findings", scan.Thresholds...)
 	flags.StringArrayVar(&settings.Accept, "accept", nil,
@@ -98,6 +100,13 @@ func (c *command) run(path string) error {
 		}
 		return err
 	}
+	if c.backOut != "" {
+		backOut, err := scanner.BackOut(ctx, c.backOut)
+		if c.progress.write(""); err != nil {
+			return err
+		}
+		return errors.Join(backOut.Explain(c.ErrOrStderr()), backOut.Diff(c.OutOrStdout()))
+	}
 	judge := scanner.Gate
 	if c.fix || c.diff {
 		judge = scanner.Scan
@@ -108,15 +117,16 @@ func (c *command) run(path string) error {
 		fix, err = scanner.Fix(ctx, report)
 	}
 	c.progress.write("")
-	out := c.OutOrStdout()
-	switch {
+	switch out := c.OutOrStdout(); {
 	case err != nil:
 	case c.diff:
-		err, out = fix.Diff(out), c.ErrOrStderr()
+		if err = fix.Diff(out); err == nil {
+			err = c.print(c.ErrOrStderr(), report)
+		}
 	case c.fix:
-		err, report = fix.Write(), fix.After
-	}
-	if err == nil {
+		report = fix.After
+		err = fix.Write(func() error { return c.print(out, report) })
+	default:
 		err = c.print(out, report)
 	}
 	if err == nil && report.Fails() {
@@ -132,6 +142,8 @@ func (c *command) completeOptions() error {
 		return errors.New("--show goes with neither --fix nor --diff")
 	case *options.Flags.Since != "" && (c.fix || c.diff || c.show != ""):
 		return errors.New("--since is for a report, and goes with none of --fix, --diff and --show")
+	case c.backOut != "" && (c.fix || c.diff || c.show != ""):
+		return errors.New("--back-out prints a patch, and goes with none of --fix, --diff and --show")
 	case options.Jobs < 0 || options.Fetch.Timeout <= 0:
 		return errors.New("--jobs and --timeout must be more than 0")
 	case options.Jobs == 0:

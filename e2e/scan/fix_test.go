@@ -110,11 +110,6 @@ func (s site) follow(t *testing.T, dir string, apps map[string]*argocd.Applicati
 	t.Log(command)
 	if name, ok := strings.CutPrefix(command, "argocd app terminate-op "); ok {
 		must.Succeed(t, apps[name].Terminate(t.Context()))
-	} else if name, ok := strings.CutPrefix(command, "argocd app sync "); ok {
-		// argocd refuses while an automated sync runs.
-		must.Get(apps[name].Refresh(t.Context()))(t)
-		must.Get(apps[name].Await(t.Context(), func(state *argocd.State) bool { return state.Operation == nil }))(t)
-		must.Succeed(t, apps[name].Sync(t.Context()))
 	} else {
 		s.run(t, dir, command)
 	}

@@ -32,6 +32,8 @@ type site struct {
 	// served holds the folders git, charts and files.
 	served string
 	user   testbed.Environment
+	// standIn is the folder that comes first on the repo server's PATH.
+	standIn string
 }
 
 func TestScan(t *testing.T) {
@@ -43,6 +45,7 @@ func TestScan(t *testing.T) {
 			s := startSite(t, version)
 			// It reads every Application of the cluster, so it comes before the others add theirs.
 			t.Run("fix", s.fix)
+			t.Run("adopt", s.adopt)
 			t.Run("sources", s.sources)
 			t.Run("generators", s.generators)
 			t.Run("differential", s.differential)
@@ -59,6 +62,7 @@ func startSite(t *testing.T, version programs.ArgoCDVersion) site {
 	}
 	standIn := t.TempDir()
 	must.Succeed(t, os.Symlink(filepath.Join(bin, "rehook"), filepath.Join(standIn, "helm")))
+	s.standIn = standIn
 	path := []string{standIn}
 	if version.AtLeast(3, 5) {
 		path = append(path, must.Get(programs.Helm4.Ensure(t.Context()))(t).Bin())

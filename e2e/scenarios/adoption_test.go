@@ -1,15 +1,12 @@
 package scenarios
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rehook/rehook/e2e/argocd"
-	"github.com/rehook/rehook/e2e/manifest"
 	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/suite"
 	"github.com/rehook/rehook/e2e/testbed"
@@ -27,22 +24,6 @@ func eachApplyMode(t *testing.T, input suite.Input, scenario func(*testing.T, su
 			scenario(t, input)
 		})
 	}
-}
-
-func adoptingManual(r *release) manual {
-	return manual{t: r.t, bed: r.bed, page: "guide.md", dir: r.t.TempDir(), env: testbed.Environment{
-		Env: []string{"APP=" + r.Name, "NAMESPACE=" + r.Name},
-	}}
-}
-
-func (m manual) write(name string, manifests manifest.Stream) {
-	m.t.Helper()
-	must.Succeed(m.t, os.WriteFile(filepath.Join(m.dir, name), []byte(manifests.String()), 0o600))
-}
-
-func (m manual) read(name string) string {
-	m.t.Helper()
-	return string(must.Get(os.ReadFile(filepath.Join(m.dir, name)))(m.t))
 }
 
 func TestAdoption(t *testing.T) {
@@ -101,48 +82,7 @@ func syncAsFarAsItGets(r *release) {
 	}))(t)
 }
 
-func TestBackingOut(t *testing.T) {
-	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
-		eachApplyMode(t, loadCase(t, "install-only-state"), func(t *testing.T, input suite.Input) {
-			r := newRelease(t, bed, input)
-			steps := adoptingManual(r)
-			result := r.rehooked(1)
-			must.Succeed(t, r.Create(t.Context(), result.Manifests))
-			applySecretSettings(r, result)
-			must.Succeed(t, r.Sync(t.Context()))
-			must.Succeed(t, r.SelfHeal(t.Context()))
-			must.Succeed(t, r.AwaitHealthy(t.Context()))
-			data := heldData(r)
-
-			steps.run("pause")
-			steps.write("release.yaml", r.alone(1))
-			steps.write("rehooked.yaml", result.Manifests)
-			steps.run("list")
-			promoted := strings.Fields(steps.read("promoted.txt"))
-			if slices.Sort(promoted); !slices.Equal(promoted, []string{"PersistentVolumeClaim/shop-data", "Secret/" + keySecret}) {
-				t.Fatalf("listed %v as promoted", promoted)
-			}
-			steps.run("exclude")
-			r.replace("key: "+firstKey, "key: rerolled")
-			must.Succeed(t, r.Repository.Commit(t.Context(), map[string]string{
-				"release.yaml": r.alone(2).String(), "kustomization.yaml": steps.read("kustomization.yaml"),
-			}))
-			must.Succeed(t, r.Sync(t.Context()))
-			must.Succeed(t, r.AwaitHealthy(t.Context()))
-
-			must.Succeed(t, r.Sync(t.Context()))
-			must.Succeed(t, r.Delete(t.Context()))
-			if lost := lostData(r, data); len(lost) > 0 {
-				t.Fatalf("lost %v", lost)
-			}
-			if got := keyValue(r); got != firstKey {
-				t.Errorf("the key became %q", got)
-			}
-		})
-	})
-}
-
-// The warning that the steps for backing out start with.
+// This is why the guide has a command for backing out.
 func TestJustRemovingRehookLosesData(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "install-only-state"))

@@ -18,19 +18,20 @@ func TestOrdinaryJobWithTTLUnderSelfHeal(t *testing.T) {
 			must.Succeed(t, r.SelfHeal(t.Context()))
 			r.await("the Job has run three times", func() bool { return len(r.succeeded()) >= 3 })
 		})
-		t.Run("with rehook it runs once a sync", func(t *testing.T) {
+		t.Run("with rehook it runs once a version", func(t *testing.T) {
 			t.Parallel()
 			r := newRelease(t, bed, input)
 			must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
 			must.Succeed(t, r.SelfHeal(t.Context()))
 			healConfigMap(r)
-			if ttl := must.Get(bed.Kubectl(t.Context(), "", "-n", r.Name, "get", "job", "bootstrap", "-o", "jsonpath={.spec.ttlSecondsAfterFinished}"))(t); ttl != "" {
+			const ttls = "jsonpath={.items[*].spec.ttlSecondsAfterFinished}"
+			if ttl := must.Get(bed.Kubectl(t.Context(), "", "-n", r.Name, "get", "jobs", "-o", ttls))(t); ttl != "" {
 				t.Errorf("the Job keeps a TTL of %s", ttl)
 			}
 			if got := r.succeeded(); len(got) != 1 {
 				t.Fatalf("after one sync and a self-heal, ran %v", got)
 			}
-			must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(1).Manifests))
+			must.Succeed(t, r.Upgrade(t.Context(), r.rehooked(2).Manifests))
 			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			if got := r.succeeded(); len(got) != 2 {
 				t.Errorf("after two syncs, ran %v", got)

@@ -19,7 +19,9 @@ func standInCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			installed, err := host.InstallStandIn(args[0])
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is rehook %s\n", installed, host.Version())
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is rehook %s\n"+
+					"Argo CD keeps what an earlier version rendered for 24 hours, or until a hard refresh.\n",
+					installed, host.Version())
 			}
 			return err
 		},

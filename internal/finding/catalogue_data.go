@@ -63,11 +63,12 @@ var restEntries = []Entry{{
 	Summary: "Argo CD 3.6 is told to ignore the fields that change at each render, and Flux to create a Secret only once if Helm would keep its values.",
 	Reason:  "Otherwise each new render puts the application out of sync.",
 }, {
-	ID:      RuleOrdinaryJobTTL,
-	Summary: "An ordinary Job loses its TTL and is replaced when it changes.",
-	Reason:  "Once the TTL has removed the Job, Argo CD finds it missing and creates it again, without end.",
-	Remedy:  Say("Remove the TTL, or make the Job a hook."),
-	Chart:   "Remove `ttlSecondsAfterFinished` and end its name in a checksum of its spec, or make the Job a hook.",
+	ID: RuleOrdinaryJobTTL,
+	Summary: "An ordinary Job loses its TTL, and its name ends in a digest of the release. " +
+		"One that others name keeps its name, and is replaced at each full sync.",
+	Reason: "Once the TTL has removed the Job, Argo CD finds it missing and creates it again, without end.",
+	Remedy: Say("Remove the TTL, or make the Job a hook."),
+	Chart:  "Remove `ttlSecondsAfterFinished` and end its name in a checksum of its spec, or make the Job a hook.",
 }, {
 	ID:      RulePreserveUnknownFields,
 	Summary: "A CRD's `preserveUnknownFields: false` is left out of the diff, with an annotation that Argo CD reads from 3.6.",

@@ -94,6 +94,21 @@ var syncEntries = []Entry{{
 	Reason:  "A helper that cannot reach the API server never starts its Jobs, and the sync fails.",
 	Remedy:  Say("Let the helpers reach the API server with a policy like this one in their namespace, and then use %s.", Accept(RuleHelperNetwork)),
 }, {
+	ID: RuleReplace, ReportedFor: forArgoCD,
+	Summary: "`scan` reports the tracked objects that an Application's `Replace=true` fails on or empties.",
+	Reason:  "Kubernetes refuses to replace a bound claim or a Job, and no annotation exempts an object.",
+	Remedy:  Say("Remove `Replace=true` from the Application's sync options."),
+}, {
+	ID: RuleOptIn, ReportedFor: forArgoCD,
+	Summary: "`scan` reports an opt-in that does not fail closed, or that an `.argocd-source` file overrides.",
+	Reason:  "Without rehook, the next sync takes the objects that it has kept for hooks again, and deletes them.",
+	Remedy:  Say("Opt in with the file parameter `rehook.enabled`."),
+}, {
+	ID: RuleHiddenValue, ReportedFor: forArgoCD,
+	Summary: "`scan` reports an entry of `ignoreDifferences` for a generated or empty field that you have since set.",
+	Reason:  "Argo CD stays Synced when the value changes, and with `RespectIgnoreDifferences=true` never applies it.",
+	Remedy:  Say("Remove the entry."),
+}, {
 	ID: RuleStuckApplication, ReportedFor: forArgoCD,
 	Summary: "`scan` names what the sync or the deletion of a live Application hangs on.",
 	Reason:  "A sync that hangs keeps its old manifests, so no commit frees it.",

@@ -127,6 +127,9 @@ func (f Finding) Has(effects ...string) bool {
 // Effect returns the main effect, or "".
 func (f Finding) Effect() string { return first(f.Effects) }
 
+// IsPrevented reports whether it stops the run only because rehook cannot see the Application's settings.
+func (f Finding) IsPrevented() bool { return f.Cause == unseenSettings }
+
 // FixWith says that rehook removes the problem, given these options.
 func (f *Finding) FixWith(options ...Option) {
 	f.Fix, f.FixOptions, f.FixFlags = ByDefault, options, nil

@@ -16,11 +16,16 @@ type Settings struct {
 	Finalizers        []string        `json:"finalizers,omitempty"`
 	// CompareOptions go into the Application's annotation of that name.
 	CompareOptions []string `json:"compareOptions,omitempty"`
+	// Unignore is what to take out of ignoreDifferences. Its pointers may be jq expressions.
+	Unignore []IgnoredFields `json:"unignore,omitempty"`
+	// OptIn stands for the file parameter that turns the stand-in on.
+	OptIn bool `json:"optIn,omitempty"`
 }
 
 // IsZero reports whether it sets nothing.
 func (s Settings) IsZero() bool {
-	return len(s.IgnoreDifferences)+len(s.SyncOptions)+len(s.Finalizers)+len(s.CompareOptions) == 0
+	return !s.OptIn &&
+		len(s.IgnoreDifferences)+len(s.SyncOptions)+len(s.Finalizers)+len(s.CompareOptions)+len(s.Unignore) == 0
 }
 
 // MergeSettings joins what the findings ask for, but for the accepted ones, with one entry for each object.
@@ -33,6 +38,7 @@ func MergeSettings(findings []Finding) Settings {
 		}
 		merged.SyncOptions = union(merged.SyncOptions, f.Settings.SyncOptions)
 		merged.CompareOptions = union(merged.CompareOptions, f.Settings.CompareOptions)
+		merged.Unignore, merged.OptIn = append(merged.Unignore, f.Settings.Unignore...), merged.OptIn || f.Settings.OptIn
 		merged.Finalizers = union(merged.Finalizers, f.Settings.Finalizers)
 		for _, entry := range f.Settings.IgnoreDifferences {
 			key := [4]string{entry.Group, entry.Kind, entry.Namespace, entry.Name}
@@ -89,7 +95,7 @@ const CompareOptionsAnnotation = "argocd.argoproj.io/compare-options"
 
 // Snippet writes the settings as the lines to add to an Application.
 func (s Settings) Snippet() string {
-	if s.IsZero() {
+	if s.Unignore, s.OptIn = nil, false; s.IsZero() {
 		return ""
 	}
 	application, entries := yaml.Map(), yaml.List()

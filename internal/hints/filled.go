@@ -43,7 +43,7 @@ func FindFilled(r *release.Release, match func(*object) bool) []Filled {
 		f := Filled{Object: o, Writer: writer, Sure: named != nil}
 		var settings []string
 		for key, value := range o.Values() {
-			if isPlaceholder(value) {
+			if IsPlaceholder(value) {
 				f.Keys = append(f.Keys, key)
 			} else {
 				settings = append(settings, key)
@@ -67,7 +67,19 @@ func FindFilled(r *release.Release, match func(*object) bool) []Filled {
 
 const anyNamespace = "*"
 
-func isPlaceholder(value string) bool {
+// Writable returns the Secrets and ConfigMaps that a pod of the release is meant to write to.
+func Writable(r *release.Release) map[*object]bool {
+	candidates := r.Select((*object).IsConfig)
+	w, writable := findWriters(r, candidates), map[*object]bool{}
+	for _, o := range candidates {
+		anywhere := release.Key{Kind: o.Kind, Namespace: anyNamespace, Name: o.Name}
+		writable[o] = w.named[o.Key] != nil || w.named[anywhere] != nil
+	}
+	return writable
+}
+
+// IsPlaceholder reports whether a value only stands in for one that comes later.
+func IsPlaceholder(value string) bool {
 	return len(value) < 32 && slices.Contains([]string{"", "{}", "[]", "null", "-", "placeholder", "dummy", "empty", "unset", "tbd", "todo"},
 		strings.ToLower(strings.Trim(value, " \n\"'<>")))
 }

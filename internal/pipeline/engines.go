@@ -14,10 +14,11 @@ var engines = []Engine{
 		finding.RuleEmptyFields, finding.RuleRepeatedKeys, finding.RuleOtherWriters,
 		finding.RuleGeneratedData, finding.RuleStableName,
 
-		finding.RuleSharedIdentity, finding.RuleRemovalHook, finding.RuleState, finding.RuleOrdinaryJobTTL,
+		finding.RuleSharedIdentity, finding.RuleRemovalHook, finding.RuleState,
 		finding.RuleDeleteNeeds, finding.RuleNoPreDelete, finding.RuleBlockingDeleteHook, finding.RuleStandingRights,
 		finding.RuleSidecars, finding.RuleWorkflowSidecars, finding.RuleWorkflowDeadline, finding.RuleWorkflowTTL,
-		finding.RuleOnChange, finding.RuleLastingRights, finding.RuleLifecycle, finding.RuleFilledData, finding.RuleTTL,
+		finding.RuleOnChange, finding.RuleOrdinaryJobTTL,
+		finding.RuleLastingRights, finding.RuleLifecycle, finding.RuleFilledData, finding.RuleTTL,
 		finding.RulePatchedFields,
 
 		finding.RuleNeeds, finding.RulePostHooks, finding.RuleWaves,

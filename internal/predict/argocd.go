@@ -95,6 +95,7 @@ func (argoCDSimulator) play(c *cluster) error {
 	a.checkInstanceLabel()
 	a.checkEarlyPruning()
 	a.checkHelperNetwork()
+	a.checkSyncOptions()
 	return nil
 }
 

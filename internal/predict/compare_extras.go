@@ -66,7 +66,7 @@ func (c *cluster) reportExtras(extras map[*object][]Run) {
 		if len(extras[o]) == 0 || isEnginesOwn(o) && !c.chart.hasHelmHooks || c.behindRehook() && o.Overrides.OnChange && c.operation == Upgrade {
 			continue
 		}
-		if !o.Hook.Declared && o.HasTTL() && !isEnginesOwn(o) && (c.Simulator != ArgoCD || !c.behindRehook()) {
+		if !o.Hook.Declared && o.HasTTL() && !isEnginesOwn(o) {
 			continue // once its TTL has removed it, Helm too creates it at the next upgrade
 		}
 		c.report(o, c.extraRun(extras[o][0], early[o]))

@@ -23,6 +23,10 @@ type judgedSource struct {
 	source   *application.Release
 	options  pipeline.Options
 	rendered application.Rendered
+	// hasHelpers says that rehook adds objects that are named after the release.
+	hasHelpers bool
+	// subject is set only if the walk keeps it.
+	subject *check.Subject
 }
 
 func (w *walk) judge(ctx context.Context, row *Row, release *application.Release) (j judgedSource, err error) {
@@ -39,8 +43,7 @@ func (w *walk) judge(ctx context.Context, row *Row, release *application.Release
 			return j, err
 		}
 		subject.Inputs = inputs(j.rendered)
-		j.Release, err = check.Judge(subject, j.options)
-		return j, err
+		return w.decide(row, j, subject)
 	}
 	chart, err := release.OpenChart(ctx, j.options.Lifecycle == "upgrade")
 	if err != nil {
@@ -55,8 +58,7 @@ func (w *walk) judge(ctx context.Context, row *Row, release *application.Release
 		return j, err
 	}
 	subject.Chart, j.rendered.Files = &probed, []application.File{{Name: application.HelmOutput, Data: probed.Manifests}}
-	j.Release, err = check.Judge(subject, j.options)
-	return j, err
+	return w.decide(row, j, subject)
 }
 
 // optionsOf returns what rehook has, or would have, inside the engine.

@@ -73,6 +73,8 @@ type Scanner struct {
 	readings []Reading
 	// now is the scanner of the working tree, if this is one of an earlier commit.
 	now *Scanner
+	// seeking is set while a scan only looks for the applications that these declarations make.
+	seeking map[declaration]bool
 	// judged holds a Row for each judgedKey, so that a scan after edits judges only what has changed.
 	judged sync.Map
 	// named holds the folders that an application has as its source, and its values files.

@@ -22,6 +22,19 @@ func (s *Scanner) Show(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer w.Renderer.Close()
+	it, err := w.find(ctx, found, name)
+	if err != nil {
+		return nil, fmt.Errorf("--show: %w", err)
+	}
+	documents, err := w.documents(ctx, it)
+	if err != nil {
+		return nil, errors.New(w.reason(err))
+	}
+	return bytes.Join(documents, []byte("---\n")), nil
+}
+
+// find returns the one object of that name.
+func (w *walk) find(ctx context.Context, found discover.Found, name string) (item, error) {
 	isOther := func(it item) bool {
 		return it.IsCluster || w.excludes(it) ||
 			!slices.Contains([]string{it.Name, it.Namespace + "/" + it.Name, it.Kind + "/" + it.Name}, name)
@@ -39,14 +52,10 @@ func (s *Scanner) Show(ctx context.Context, name string) ([]byte, error) {
 		}
 	}
 	if len(named) != 1 {
-		return nil, fmt.Errorf("--show: %d applications are called %s; write KIND/NAME or NAMESPACE/NAME, "+
+		return item{}, fmt.Errorf("%d applications are called %s; write KIND/NAME or NAMESPACE/NAME, "+
 			"or choose one by its file or with --values", len(named), name)
 	}
-	documents, err := w.documents(ctx, named[0])
-	if err != nil {
-		return nil, errors.New(w.reason(err))
-	}
-	return bytes.Join(documents, []byte("---\n")), nil
+	return named[0], nil
 }
 
 func (w *walk) documents(ctx context.Context, it item) (documents [][]byte, err error) {

@@ -2,13 +2,13 @@ package scan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/rehook/rehook/internal/check"
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
@@ -25,12 +25,12 @@ type Step struct {
 
 // stepList gathers what the applications need, by the step that it belongs to.
 type stepList struct {
-	byHand                                     []Step
-	syncs, serverSide, freed, changes []string
-	needsStandIn, needsPlugin                  bool
+	byHand, toKnow            []Step
+	hanging, changes          []string
+	needsStandIn, needsPlugin bool
 }
 
-// steps come in the order that is safe under automated sync, where a commit takes effect at once.
+// steps lists what is left to do. No data is lost if they are left undone, or done in another order.
 func (f *Fix) steps() (steps []Step) {
 	var l stepList
 	for _, row := range f.After.Rows {
@@ -41,91 +41,124 @@ func (f *Fix) steps() (steps []Step) {
 			steps = append(steps, Step{Text: text, Commands: commands})
 		}
 	}
-	add(l.needsStandIn, "Install rehook's Helm stand-in in Argo CD's repo server, as docs/guide.md shows. Without it, rehook.enabled has no effect.")
+	add(l.needsStandIn, "Install this version of rehook's Helm stand-in in Argo CD's repo server, as docs/guide.md "+
+		"shows. Without it, an Application that has opted in shows an error and does not sync.")
 	add(l.needsPlugin, "Install rehook's plugin in Argo CD's repo server, as docs/hosts.md shows.")
-	steps = append(steps, l.byHand...)
-	files := slices.Sorted(maps.Keys(f.edits))
-	add(len(files)+len(l.byHand) > 0, "Commit and push the edits. Apply the Applications that Argo CD does not sync from git.")
-	add(len(l.freed) > 0, "Where a sync from before still hangs, end it: it keeps its old manifests.", l.freed...)
-	add(len(l.syncs) > 0, "Sync each once in full, without Replace or Force, so that Argo CD takes over the objects that were hooks.", l.syncs...)
-	add(len(l.serverSide) > 0, "Server-side apply leaves Helm's hook annotations on live roles and bindings. Remove them as docs/guide.md shows, for: "+strings.Join(l.serverSide, ", ")+".")
-	add(len(l.changes) > 0, "No setting mends what is left of these; change their charts or values as the findings say: "+strings.Join(l.changes, ", ")+".")
+	steps = slices.Concat(steps, l.byHand, l.toKnow)
+	add(len(f.edits)+len(l.byHand) > 0,
+		"Commit and push the edits. Apply the Applications that Argo CD does not sync from git.")
+	add(len(l.hanging) > 0, "Where a sync from before still hangs, end it: it keeps its old manifests.", l.hanging...)
+	add(len(l.changes) > 0, "No setting mends what is left of these; change their charts or values as the "+
+		"findings say: "+strings.Join(slices.Compact(l.changes), ", ")+".")
 	return steps
 }
 
 func (f *Fix) gather(l *stepList, row *Row) {
-	// starting and exact hold the sources that get rehook, and rehook.exact, by an edit or by hand.
-	starting := f.newly(row, judgedSource.hasRehook)
-	exact := f.newly(row, func(j judgedSource) bool { return j.options.Exact })
-	if wanted := row.wanted(); !wanted.IsZero() {
-		if len(wanted.Finalizers) > 0 {
-			// A template that lists any finalizer loses the default one.
-			wanted.Finalizers = slices.Concat(row.app.Metadata.Finalizers, wanted.Finalizers)
-		}
-		l.byHand = append(l.byHand, Step{
-			Text:    fmt.Sprintf("Add this to %s yourself. %s was not edited: %v.", row.Name, row.place(), f.whyNot(row)),
-			Snippet: edit.Snippet(wanted, len(row.app.Spec.Sources)),
-		})
+	wanted, given := row.wanted(), f.given(row)
+	if !wanted.IsZero() {
+		l.byHand = append(l.byHand, f.byHand(row, wanted))
 	}
-	if row.verdict == check.NeedsChange {
+	if row.verdict == check.NeedsChange && !slices.ContainsFunc(row.sources, judgedSource.isReplaced) {
 		l.changes = append(l.changes, row.Name)
 	}
+	starting := f.optedIn(row)
 	for _, j := range row.sources {
 		if step, isNeeded := j.decision(row); isNeeded {
 			l.byHand = append(l.byHand, step)
 		}
-		if row.Kind != discover.Application {
-			continue
-		}
-		if j.needsRehook() {
+		if row.Kind == discover.Application && j.NeedsRehook && !j.isReplaced() {
 			starting = append(starting, j)
 		}
-		if j.needsExact() {
-			exact = append(exact, j)
+		for _, g := range finding.Groups(j.Open()) {
+			if g.Fails(true) && slices.Contains(given.SyncOptions, g.OnlyWith) {
+				text := fmt.Sprintf("Note for %s of %s: %s %s", strings.Join(g.Names(), ", "), row.Name, g.Message, g.Remedy)
+				l.toKnow = append(l.toKnow, Step{Text: text})
+			}
 		}
 	}
+	l.needsStandIn = l.needsStandIn || slices.ContainsFunc(slices.Concat(given.Parameters, wanted.Parameters), isOptIn)
 	for _, j := range starting {
 		l.needsStandIn, l.needsPlugin = l.needsStandIn || j.takesParameters(), l.needsPlugin || !j.takesParameters()
 	}
-	if len(starting)+len(exact) == 0 {
+	old := f.old[row.key()]
+	if old == nil || len(starting) == 0 {
 		return
 	}
-	argocd := func(verb string) string {
-		return shellescape.QuoteCommand([]string{"argocd", "app", verb, CLIName(row.app)})
+	for _, j := range old.sources {
+		if i := slices.IndexFunc(j.Findings, func(f finding.Finding) bool { return f.Cause == overriddenOptIn }); i >= 0 {
+			l.toKnow = append(l.toKnow, Step{Text: fmt.Sprintf("Note for %s, until now: %s", row.Name, j.Findings[i].Message)})
+		}
 	}
-	l.syncs = append(l.syncs, argocd("sync"))
-	if old := f.before[row.key()]; old != nil && old.mayHang() {
-		l.freed = append(l.freed, argocd("terminate-op"))
+	if old.mayHang() {
+		l.hanging = append(l.hanging, "argocd app terminate-op "+shellescape.Quote(CLIName(row.app)))
 	}
-	if len(starting) > 0 && slices.Contains(row.app.Spec.SyncPolicy.SyncOptions, "ServerSideApply=true") {
-		l.serverSide = append(l.serverSide, row.Name)
+}
+
+func (f *Fix) byHand(row *Row, wanted edit.Settings) Step {
+	if len(wanted.Finalizers) > 0 {
+		// A template that lists any finalizer loses the default one.
+		wanted.Finalizers = slices.Concat(row.app.Metadata.Finalizers, wanted.Finalizers)
 	}
+	var step Step
+	var todo []string
+	if step.Snippet = edit.Snippet(wanted, len(row.app.Spec.Sources)); step.Snippet != "" {
+		todo = append(todo, fmt.Sprintf("Add this to %s yourself.", row.Name))
+	}
+	for _, entry := range wanted.Unignore {
+		todo = append(todo, fmt.Sprintf("Remove %s of %s/%s from the ignoreDifferences of %s.",
+			strings.Join(entry.JSONPointers, ", "), entry.Kind, entry.Name, row.Name))
+	}
+	step.Text = fmt.Sprintf("%s %s was not edited: %v.", strings.Join(todo, " "), row.place(), f.whyNot(row))
+	return step
 }
 
 // decision returns the step for a source that needs more than settings which are safe to add.
 func (j judgedSource) decision(row *Row) (Step, bool) {
-	switch flags := j.decisions(); {
+	say := func(format string, args ...any) Step { return Step{Text: fmt.Sprintf(format, args...)} }
+	switch options := j.decisions(); {
 	case row.Kind == discover.HelmRelease:
-		return Step{Text: fmt.Sprintf("Give the HelmRelease %s the postRenderers patches that rehook prints for its chart, as docs/hosts.md shows.", row.Name)}, j.needsRehook()
-	case j.needsRehook() && !j.takesParameters():
-		snippet := "plugin:\n  name: " + application.PluginName + "\n"
-		if parameters := slices.DeleteFunc(j.parameters(flags...), isEnabled); len(parameters) > 0 {
-			snippet += "  parameters:\n"
-			for _, p := range parameters {
-				snippet += fmt.Sprintf("  - {name: %s, string: %q}\n", p.Name, p.Value)
-			}
-		}
-		return Step{Snippet: snippet, Text: fmt.Sprintf("The source %s of %s is no chart, so it needs the plugin. "+
-			"Add this to it, in place of any kustomize: or directory:, whose settings the plugin does not read.", j.source.Folder.Name(), row.Name)}, true
-	case len(flags) > 0:
-		return Step{
-			Text:    fmt.Sprintf("Read the findings on %s, since only you can decide on %s. If you agree, add this to %s.", row.Name, finding.HelmParameters.Spell(flags...), row.place()),
-			Snippet: edit.Snippet(edit.Settings{Parameters: j.parameters(flags...)}, len(row.app.Spec.Sources)),
-		}, true
+		return say("Give the HelmRelease %s the postRenderers patches that rehook prints for its chart, "+
+			"as docs/hosts.md shows.", row.Name), j.NeedsRehook
+	case row.Kind != discover.Application:
+		return say("Write the manifests of the Kustomization %s with rehook --engine flux --output-dir, "+
+			"as docs/engines.md shows.", row.Name), j.NeedsRehook
+	case j.isReplaced():
+		return say("Remove %s from the sync options of %s, and run --fix again. It has not opted in, because "+
+			"Kubernetes refuses to replace %s, which rehook would keep.",
+			argocd.Replace, row.Name, strings.Join(j.replaced(), ", ")), true
+	case j.NeedsRehook && j.source.OtherPlugin:
+		return say("Another plugin renders %s. Have that plugin pipe its output through rehook.", row.Name), true
+	case j.NeedsRehook && !j.takesParameters():
+		return j.pluginStep(row), true
+	case len(options) > 0:
+		step := say("Read the findings on %s, since only you can decide on %s. If you agree, add this to %s.",
+			row.Name, finding.HelmParameters.Spell(options...), row.place())
+		step.Snippet = edit.Snippet(edit.Settings{Parameters: j.parameters(j.Options)}, len(row.app.Spec.Sources))
+		return step, true
 	}
 	return Step{}, false
 }
 
-func isEnabled(p edit.Parameter) bool {
-	return p.Name == application.ParameterPrefix+application.EnabledParameter
+// pluginStep has no snippet while the plugin would render other objects than Argo CD does.
+func (j judgedSource) pluginStep(row *Row) Step {
+	text := fmt.Sprintf("The source %s of %s is no chart, so it needs the plugin.", j.source.Folder.Name(), row.Name)
+	lost, recurses := j.source.ToolSettings()
+	if len(lost) > 0 {
+		return Step{Text: fmt.Sprintf("%s The plugin does not read %s, so it would change the objects. "+
+			"Move those settings into a kustomization, and run --fix again.", text, strings.Join(lost, ", "))}
+	}
+	parameters := slices.DeleteFunc(j.parameters(j.Options), isOptIn)
+	if recurses {
+		parameters = append(parameters, edit.Parameter{Name: "recurse", Value: "true"})
+	}
+	snippet := "plugin:\n  name: " + application.PluginName + "\n"
+	if len(parameters) > 0 {
+		snippet += "  parameters:\n"
+	}
+	for _, p := range parameters {
+		snippet += fmt.Sprintf("  - {name: %s, string: %q}\n", p.Name, p.Value)
+	}
+	return Step{Text: text + " Add this to it, in place of any kustomize: or directory: key.", Snippet: snippet}
 }
+
+func isOptIn(p edit.Parameter) bool { return p.Name == argocd.EnabledParameter }

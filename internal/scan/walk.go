@@ -33,6 +33,8 @@ type walk struct {
 	built, excluded sync.Map
 	// skips, if set, says which applications need no judgement and no row. Several goroutines call it.
 	skips func(item, digest) bool
+	// keepsSubjects is for one application: a report on thousands must not hold their manifests.
+	keepsSubjects bool
 	// secrets are the cluster Secrets that applications have rendered.
 	secrets []discover.Object
 
@@ -107,7 +109,7 @@ func (w *walk) nextGeneration(waiting []item) (now, later []item) {
 		switch {
 		case it.IsCluster:
 			w.secrets = append(w.secrets, it.Object)
-		case w.excludes(it):
+		case w.excludes(it), w.isBesideTheSearch(it):
 		case it.Kind == discover.ApplicationSet && application.Mentions(it.Text, "clusters"):
 			later = append(later, it)
 		default:

@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/engine/plain"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
@@ -20,6 +21,13 @@ var keepDataRule = &pass.Rule{
 			} else if !wasHook && o.IsKeptByPolicy() && argocd.DeletesWithApplication(o) {
 				if argocd.AddSyncOption(o, argocd.NoDelete); !argocd.DeletesWithApplication(o) {
 					p.Note(o, "It now stays after deletion. Helm's uninstall leaves an object with any `helm.sh/resource-policy`, and Argo CD only one with `keep`.")
+				}
+			}
+			if o.IsPromoted() && o.HoldsData() {
+				// On a hook they cost nothing. Here they would empty or delete it at each sync.
+				argocd.RemoveSyncOption(o, argocd.Force)
+				if !o.LargerThan(plain.MaxClientSideBytes) {
+					argocd.RemoveSyncOption(o, argocd.Replace)
 				}
 			}
 			if o.Tracked && (o.IsNeverPruned() || wasHook && o.HoldsData() && o.IsLeftInPlace() && !o.Events.Only(release.Delete)) {

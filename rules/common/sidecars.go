@@ -13,7 +13,7 @@ var sidecarsRule = &pass.Rule{
 	Phase:      pass.Restructure,
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
-	After:      []string{finding.RuleState, finding.RuleOrdinaryJobTTL},
+	After:      []string{finding.RuleState},
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(hints.IsHookPod) {
 			for _, optOut := range hints.OptOuts(p.Release, o, p.Settings.Sidecars) {

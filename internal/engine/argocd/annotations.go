@@ -141,14 +141,17 @@ func DeletesWithApplication(o *release.Object) bool {
 func NeverPrune(o *release.Object) {
 	AddSyncOption(o, NoPrune)
 	if HasSyncOption(o, NoPrune) {
-		options := release.SplitList(o.Annotation(compareOptionsAnnotation))
-		if all := release.Union(options, []string{ignoreExtraneous}); len(all) > len(options) {
-			o.SetAnnotation(compareOptionsAnnotation, strings.Join(all, ","))
-		}
+		IgnoreExtraneous(o)
 	}
 }
 
-const ignoreExtraneous = "IgnoreExtraneous"
+// IgnoreExtraneous keeps the application Synced beside an object that has left the source.
+func IgnoreExtraneous(o *release.Object) {
+	options := release.SplitList(o.Annotation(compareOptionsAnnotation))
+	if all := release.Union(options, []string{"IgnoreExtraneous"}); len(all) > len(options) {
+		o.SetAnnotation(compareOptionsAnnotation, strings.Join(all, ","))
+	}
+}
 
 // RemoveSyncOption removes an option.
 func RemoveSyncOption(o *release.Object, option string) {

@@ -21,10 +21,8 @@ import (
 
 // The names by which an Application asks for rehook.
 const (
-	ParameterPrefix  = "rehook."
-	EnabledParameter = "enabled"
-	PluginName       = "rehook"
-	configParameter  = "config"
+	PluginName      = "rehook"
+	configParameter = "config"
 )
 
 // Open fetches the sources of an Application that give manifests.

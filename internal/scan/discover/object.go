@@ -68,6 +68,8 @@ type Place struct {
 	Via string
 	// Template is the chart's template that made it, as Helm's "# Source:" comment names it.
 	Template string
+	// Values lists the values files of that chart, as PATH does. The one that wins is first.
+	Values string
 }
 
 var releaseKind = regexp.MustCompile(`(?i)^\W*` + releaseKinds + `s?\W*$`)
@@ -240,7 +242,11 @@ func (f *Finder) InRender(release *application.Release, rendered application.Ren
 				o.Place = f.declaration(o.ObjectID, rendered.Origins[o.ObjectID], parent)
 				o.Place.Via = "the kustomization " + release.Folder.Name()
 			default:
-				parent.Template = cmp.Or(o.Place.Template, template)
+				if parent.Template = cmp.Or(o.Place.Template, template); release.Tool == application.Helm {
+					files := slices.Concat([]string{filepath.Join(release.Dir(), "values.yaml")}, release.ValueFiles())
+					slices.Reverse(files)
+					parent.Values = strings.Join(files, string(filepath.ListSeparator))
+				}
 				o.Place = parent
 			}
 			found = append(found, o)

@@ -1,227 +1,188 @@
-// Package edit adds settings to Applications and ApplicationSets in their files. It only adds, and
-// rewrites no line but those of the lists that it adds to.
+// Package edit changes Applications and ApplicationSets in their files, and leaves all other text as it is.
 package edit
 
 import (
 	"bytes"
 	"errors"
-	"fmt"
+	"io"
+	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+	goyaml "go.yaml.in/yaml/v3"
 
-	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/scan/application"
-	"github.com/rehook/rehook/internal/scan/appset"
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// File returns a file's content with the settings added to its objects, by their index. An object
-// that cannot be edited stays as it is, and has the reason in refused.
-func File(data []byte, settings map[int]Settings) (edited []byte, refused map[int]error) {
+// Change edits one object, in which aliases and merge keys are spelled out.
+type Change func(root *yaml.Node) error
+
+var (
+	errShared = errors.New("the place to edit is shared through a YAML anchor or merge key")
+	errLayout = errors.New("the edit cannot be made without rewriting other lines")
+)
+
+// File returns a file's content with its objects changed, by their index. An object that cannot be edited
+// stays as it is, and has the reason in refused.
+func File(data []byte, changes map[int]Change) (edited []byte, refused map[int]error) {
 	refused = map[int]error{}
 	text, hasMark := bytes.CutPrefix(data, []byte(byteOrderMark))
-	s, err := yaml.Read(yaml.ParseAll, yaml.Input{Name: "the file", Data: text})
-	if err == nil {
-		if unedited, _ := s.Pieces(); !bytes.Equal(bytes.Join(unedited, nil), text) {
-			err = errors.New("the file is not YAML in UTF-8 with LF or CRLF line ends")
-		}
-	}
-	var pieces [][]byte
-	if err == nil {
-		manifests := s.Manifests()
-		for index, own := range settings {
-			if index >= len(manifests) {
-				refused[index] = errors.New("the file has changed")
-			} else if err := object(manifests[index], own); err != nil {
+	f, err := open(text)
+	wanted := map[int]*yaml.Node{}
+	for index, change := range changes {
+		switch {
+		case err != nil:
+			refused[index] = err
+		case index >= len(f.objects):
+			refused[index] = errors.New("the file has changed")
+		default:
+			root := yaml.Clone(f.objects[index])
+			if err := change(root); err != nil {
 				refused[index] = err
+			} else {
+				wanted[index] = root
 			}
 		}
-		pieces, err = s.Pieces()
 	}
-	if err != nil {
-		for index := range settings {
-			refused[index] = err
-		}
+	if len(wanted) == 0 {
 		return data, refused
 	}
-	if hasMark {
-		pieces = slices.Insert(pieces, 0, []byte(byteOrderMark))
+	if edited, err = f.write(wanted, nil); err != nil {
+		edited = f.writeEach(wanted, refused)
 	}
-	return bytes.Join(pieces, nil), refused
+	if hasMark {
+		edited = append([]byte(byteOrderMark), edited...)
+	}
+	return edited, refused
 }
 
 const byteOrderMark = "\uFEFF"
 
-// object makes all of the edits or none.
-func object(m *yaml.Manifest, settings Settings) error {
-	root := m.Edit()
-	before := yaml.Clone(root)
-	err := apply(root, settings)
-	if err == nil && m.Changed() && !m.KeepsLayout() {
-		err = errors.New("it is written as JSON, in a List or with an anchor that the edit would reach")
+// file holds each object twice: as it is written, and as it is read.
+type file struct {
+	text             []byte
+	written, objects []*yaml.Node
+}
+
+func open(text []byte) (file, error) {
+	// The parser counts these as line ends too.
+	hasOddBreak := bytes.ContainsAny(bytes.ReplaceAll(text, []byte("\r\n"), nil), "\r\u0085\u2028\u2029")
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 || hasOddBreak {
+		return file{}, errors.New("the file is not in UTF-8 with LF or CRLF line ends")
 	}
+	f := file{text: text}
+	var err error
+	if f.objects, err = read(text); err != nil {
+		return file{}, err
+	}
+	for decoder := goyaml.NewDecoder(bytes.NewReader(text)); err == nil; {
+		var document yaml.Node
+		if err = decoder.Decode(&document); err == nil {
+			f.written = append(f.written, objectsIn(document.Content[0])...)
+		}
+	}
+	if !errors.Is(err, io.EOF) || len(f.written) != len(f.objects) {
+		return file{}, errors.New("the file is not a stream of YAML documents")
+	}
+	return f, nil
+}
+
+func objectsIn(n *yaml.Node) (objects []*yaml.Node) {
+	if strings.HasSuffix(yaml.Text(n, "kind"), "List") && yaml.Get(n, "items") != nil {
+		n = yaml.Get(n, "items")
+	}
+	if !yaml.IsList(n) && !yaml.IsNull(n) {
+		return []*yaml.Node{n}
+	}
+	for _, item := range n.Content {
+		objects = append(objects, objectsIn(item)...)
+	}
+	return objects
+}
+
+func read(text []byte) (objects []*yaml.Node, err error) {
+	s, err := yaml.Read(yaml.ParseAll, yaml.Input{Name: "the file", Data: text})
 	if err != nil {
-		*root = *before
+		return nil, err
 	}
-	return err
+	for _, m := range s.Manifests() {
+		objects = append(objects, m.Get())
+	}
+	return objects, nil
 }
 
-// Snippet returns the settings as YAML, to merge in by hand, with exactly the given finalizers.
-// sources is how many the Application lists under that key.
-func Snippet(settings Settings, sources int) string {
-	spec := yaml.Map()
-	if len(settings.Parameters) > 0 && sources == 0 {
-		yaml.Set(spec, "source", yaml.Map())
-	} else if len(settings.Parameters) > 0 {
-		yaml.Set(spec, "sources", yaml.List())
-		for range sources {
-			yaml.Append(yaml.Get(spec, "sources"), yaml.Map())
+// write returns the text, once it has read back as the wanted objects among the others.
+// For the objects in early, a new key goes before the last one.
+func (f file) write(wanted map[int]*yaml.Node, early map[int]bool) ([]byte, error) {
+	s := newSplicer(f.text)
+	for _, index := range slices.Sorted(maps.Keys(wanted)) {
+		s.object(f.written[index], f.objects[index], wanted[index], early[index])
+	}
+	text, ok := s.result()
+	objects, err := read(text)
+	ok = ok && err == nil && len(objects) == len(f.objects)
+	for i := 0; ok && i < len(objects); i++ {
+		want := wanted[i]
+		if want == nil {
+			want = f.objects[i]
 		}
+		ok = same(objects[i], want)
 	}
-	root := yaml.Map()
-	yaml.Set(root, "spec", spec)
-	// Nothing is set that they could be at odds with.
-	_ = addTexts(root, settings.Finalizers, "metadata", "finalizers")
-	_ = apply(root, settings)
-	if len(spec.Content) == 0 {
-		yaml.Delete(root, "spec")
+	switch {
+	case ok:
+		return text, nil
+	case s.metAnchor:
+		return nil, errShared
 	}
-	text, _ := kyaml.Marshal(root) // it holds only texts
-	return string(text)
+	return nil, errLayout
 }
 
-func apply(root *yaml.Node, settings Settings) error {
-	app := root
-	if yaml.Text(root, "kind") == "ApplicationSet" {
-		app = yaml.Get(root, "spec", "template")
-	}
-	spec := yaml.Get(app, "spec")
-	if !yaml.IsMap(spec) {
-		return errors.New("it has no spec")
-	}
-	var failures []error
-	for _, parameter := range settings.Parameters {
-		failures = append(failures, addParameter(spec, parameter))
-	}
-	for _, entry := range settings.IgnoreDifferences {
-		failures = append(failures, addIgnored(spec, entry))
-	}
-	for _, option := range settings.SyncOptions {
-		failures = append(failures, addSyncOption(spec, option))
-	}
-	preserves := yaml.True(root, "spec", "syncPolicy", "preserveResourcesOnDeletion")
-	return errors.Join(append(failures, argocd.AddCompareOptions(app, settings.CompareOptions), addFinalizers(app, settings.Finalizers, preserves))...)
-}
-
-// list returns the sequence at path, and makes what is missing.
-func list(parent *yaml.Node, path ...string) (*yaml.Node, error) {
-	for i, key := range path {
-		empty := yaml.Map()
-		if i == len(path)-1 {
-			empty = yaml.List()
-		}
-		if yaml.IsNull(yaml.Get(parent, key)) {
-			yaml.Set(parent, key, empty)
-		}
-		if parent = yaml.Get(parent, key); parent.Kind != empty.Kind {
-			return nil, fmt.Errorf("%s has an unexpected form", key)
-		}
-	}
-	return parent, nil
-}
-
-func addParameter(spec *yaml.Node, p Parameter) error {
-	source := yaml.Get(spec, "source")
-	if sources := yaml.Items(spec, "sources"); p.Source < len(sources) {
-		source = sources[p.Source]
-	} else if len(sources) > 0 || p.Source > 0 {
-		source = nil
-	} else if dry := yaml.Get(spec, "sourceHydrator", "drySource"); dry != nil {
-		source = dry
-	}
-	if !yaml.IsMap(source) {
-		return errors.New("its source is set elsewhere")
-	}
-	tool, valueKey := "helm", "value"
-	if p.OfPlugin {
-		tool, valueKey = "plugin", "string"
-	}
-	parameters, err := list(source, tool, "parameters")
-	if err != nil {
-		return err
-	}
-	for _, given := range parameters.Content {
-		if yaml.Text(given, "name") != p.Name {
-			continue
-		}
-		if yaml.Text(given, valueKey) != p.Value {
-			return fmt.Errorf("it sets %s to another value", p.Name)
-		}
-		return nil
-	}
-	appendLike(parameters, yaml.Map("name", p.Name, valueKey, p.Value))
-	return nil
-}
-
-// appendLike writes an item in the style of the one before it.
-func appendLike(list, item *yaml.Node) {
-	if n := len(list.Content); n > 0 && list.Content[n-1].Kind == item.Kind && yaml.IsMap(item) {
-		item.Style = list.Content[n-1].Style
-	}
-	yaml.Append(list, item)
-}
-
-func addIgnored(spec *yaml.Node, entry application.IgnoreDifferences) error {
-	entries, err := list(spec, "ignoreDifferences")
-	if err != nil {
-		return err
-	}
-	wanted := yaml.Map()
-	for _, field := range [][2]string{{"group", entry.Group}, {"kind", entry.Kind}, {"name", entry.Name}, {"namespace", entry.Namespace}} {
-		if field[1] != "" {
-			yaml.Set(wanted, field[0], yaml.String(field[1]))
-		}
-	}
-	i := slices.IndexFunc(entries.Content, func(given *yaml.Node) bool {
-		return yaml.IsMap(given) && !slices.ContainsFunc([]string{"group", "kind", "name", "namespace"}, func(key string) bool { return yaml.Text(given, key) != yaml.Text(wanted, key) })
-	})
-	if i >= 0 {
-		wanted = entries.Content[i]
-	} else {
-		appendLike(entries, wanted)
-	}
-	return errors.Join(addTexts(wanted, entry.JSONPointers, "jsonPointers"), addTexts(wanted, entry.JQPathExpressions, "jqPathExpressions"))
-}
-
-func addTexts(parent *yaml.Node, texts []string, path ...string) error {
-	for _, text := range texts {
-		given, err := list(parent, path...)
+// writeEach finds out which objects stand in the way, and edits the others.
+func (f file) writeEach(wanted map[int]*yaml.Node, refused map[int]error) []byte {
+	early := map[int]bool{}
+	for index, root := range wanted {
+		alone := map[int]*yaml.Node{index: root}
+		_, err := f.write(alone, early)
 		if err != nil {
-			return err
+			// Text after a block scalar can change the line ends that it keeps.
+			early[index] = true
+			_, err = f.write(alone, early)
 		}
-		if !slices.Contains(yaml.Texts(given), text) {
-			yaml.Append(given, yaml.String(text))
+		if err != nil {
+			refused[index] = err
+			delete(wanted, index)
 		}
 	}
-	return nil
+	text, err := f.write(wanted, early)
+	if err != nil {
+		for index := range wanted {
+			refused[index] = err
+		}
+		return f.text
+	}
+	return text
 }
 
-func addSyncOption(spec *yaml.Node, option string) error {
-	name, _, _ := strings.Cut(option, "=")
-	for _, given := range yaml.Texts(spec, "syncPolicy", "syncOptions") {
-		if given != option && strings.HasPrefix(given, name+"=") {
-			return fmt.Errorf("it sets %s", given)
+// same compares values, whatever the order of keys.
+func same(a, b *yaml.Node) bool {
+	switch {
+	case yaml.IsList(a) && yaml.IsList(b):
+		return slices.EqualFunc(a.Content, b.Content, same)
+	case !yaml.IsMap(a) || !yaml.IsMap(b):
+		return yaml.Equal(a, b)
+	}
+	for key, value := range yaml.Fields(a) {
+		if other := yaml.Get(b, key); other == nil || !same(value, other) {
+			return false
 		}
 	}
-	return addTexts(spec, []string{option}, "syncPolicy", "syncOptions")
+	return len(a.Content) == len(b.Content)
 }
 
-// addFinalizers keeps cascading deletion, which a template has by default only while it lists no finalizer.
-func addFinalizers(template *yaml.Node, finalizers []string, preservesResources bool) error {
-	if len(finalizers) > 0 && len(yaml.Items(template, "metadata", "finalizers")) == 0 && !preservesResources {
-		finalizers = append([]string{appset.CascadeFinalizer}, finalizers...)
-	}
-	return addTexts(template, finalizers, "metadata", "finalizers")
+// Gives reports whether one Application's text is that of another with the settings, and nothing else.
+func Gives(before []byte, settings Settings, after []byte) bool {
+	old, oldErr := read(before)
+	now, nowErr := read(after)
+	return oldErr == nil && nowErr == nil && settings.Apply(old[0]) == nil && same(old[0], now[0])
 }

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ var cases = map[string]struct {
 -  source: {chart: shop} # short
 +  source: {chart: shop, helm: {parameters: [{name: rehook.enabled, value: "true"}]}} # short
 `},
-	"the second source's plugin": {Settings{Parameters: []Parameter{{Source: 1, OfPlugin: true, Name: "rehook.exact", Value: "true"}}}, `
+	"the second source's plugin": {Settings{Parameters: []Parameter{{Source: 1, Form: PluginString, Name: "rehook.exact", Value: "true"}}}, `
  spec:
    sources:
    - ref: values
@@ -92,6 +93,82 @@ var cases = map[string]struct {
 +      parameters:
 +      - name: rehook.enabled
 +        value: "true"
+`},
+	"a merge key": {Settings{Parameters: []Parameter{{Source: 1, Form: HelmFile, Name: "a", Value: "b"}}}, `
+ spec:
+   sources:
+   - &repo
+     helm: {releaseName: web}
+   - <<: *repo # as above
+-    helm: {releaseName: "shop}"}
++    helm: {releaseName: "shop}", fileParameters: [{name: a, path: b}]}
+`},
+	"an anchor whose aliases need the same": {Settings{Parameters: []Parameter{
+		{Name: "a", Value: "b"}, {Source: 1, Name: "a", Value: "b"},
+	}}, `
+ spec:
+   sources:
+   - helm: &shared
+       skipCrds: true
++      parameters:
++      - name: a
++        value: b
+   - helm: *shared
+`},
+	"an empty key with comments, and an end marker": {enable, `
+ spec:
+   source:
+     helm:  # none
+       # values: x
++      parameters:
++      - name: rehook.enabled
++        value: "true"
+ ...
+`},
+	"null and brackets": {everything, `
+ spec:
+   source:
+-    helm: null # ünset
++    helm: # ünset
++      parameters:
++      - name: rehook.enabled
++        value: "true"
+   syncPolicy:
+-    syncOptions: []
++    syncOptions:
++    - RespectIgnoreDifferences=true
+   ignoreDifferences: [
+-    {kind: Service, name: it's, jsonPointers: [/é]} # ours]
++    {kind: Service, name: it's, jsonPointers: [/é]},
++    {kind: Secret, name: db, jsonPointers: [/data/password]} # ours]
+   ]
+`},
+	"a block scalar that keeps its blank lines": {enable, `
+ spec:
+   source:
+     helm:
++      parameters:
++      - name: rehook.enabled
++        value: "true"
+       values: |+
+         a: b
+ 
+`},
+	"entries that hide a value": {Settings{Unignore: []application.IgnoreDifferences{
+		{Kind: "Secret", JSONPointers: []string{"/data/a"}}, {Kind: "Service", JSONPointers: []string{".b"}},
+		{Kind: "Job", JSONPointers: []string{"/c"}},
+	}}, `
+ spec:
+   ignoreDifferences:
+-  - kind: Service
+-    jqPathExpressions: [.b]
+   # The password.
+   - kind: Secret
+     jsonPointers:
+-    - /data/a
+     - /data/b # generated
+-  - {kind: Job, jsonPointers: [/c, /d]}
++  - {kind: Job, jsonPointers: [/d]}
 `},
 }
 
@@ -120,12 +197,33 @@ func TestOnlyTheNewLinesChange(t *testing.T) {
 			t.Run(name+"/"+form, func(t *testing.T) {
 				before, after := sides(c.diff)
 				for _, input := range []string{before, after} {
-					got, refused := File([]byte(write(input)), map[int]Settings{0: c.settings})
+					got, refused := File([]byte(write(input)), map[int]Change{0: c.settings.Apply})
 					if diff := cmp.Diff(write(after), string(got)); diff != "" || len(refused) > 0 {
 						t.Errorf("refused: %v\n%s", refused, diff)
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestOtherFormsOfFile(t *testing.T) {
+	const (
+		json = `{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "spec": {"source": {"chart": "a"%s}}}`
+		list = "apiVersion: v1\nkind: List\nitems:\n- apiVersion: argoproj.io/v1alpha1\n  kind: Application\n" +
+			"  spec:\n    source:\n      chart: a\n%s"
+	)
+	for text, added := range map[string]string{
+		json: `, "helm": {"parameters": [{"name": "a", "value": "b"}]}`,
+		list: "      helm:\n        parameters:\n        - name: a\n          value: b\n",
+		head + "spec:\n  source:\n    helm:\n%s      values: |\n        no: end": "      parameters:\n" +
+			"      - name: a\n        value: b\n",
+		head + "spec:\n  source:\n    chart: a%s": "\n    helm:\n      parameters:\n      - name: a\n        value: b\n",
+	} {
+		change := Settings{Parameters: []Parameter{{Name: "a", Value: "b"}}}.Apply
+		got, refused := File(fmt.Appendf(nil, text, ""), map[int]Change{0: change})
+		if diff := cmp.Diff(fmt.Sprintf(text, added), string(got)); diff != "" {
+			t.Errorf("refused: %v\n%s", refused, diff)
 		}
 	}
 }
@@ -136,7 +234,7 @@ func TestTemplateKeepsItsCascade(t *testing.T) {
 		"": "      finalizers:\n      - resources-finalizer.argocd.argoproj.io\n      - hook\n",
 		"  syncPolicy: {preserveResourcesOnDeletion: true}\n": "      finalizers:\n      - hook\n",
 	} {
-		got, _ := File([]byte(set+policy), map[int]Settings{0: {Finalizers: []string{"hook"}}})
+		got, _ := File([]byte(set+policy), map[int]Change{0: Settings{Finalizers: []string{"hook"}}.Apply})
 		if diff := cmp.Diff(set+want+policy, string(got)); diff != "" {
 			t.Error(diff)
 		}
@@ -148,17 +246,17 @@ func TestWhatCannotBeEditedStays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	const source = head + "spec:\n  source: "
 	for text, reason := range map[string]string{
-		head + "spec:\n  source:\n    helm:\n      parameters: [{name: rehook.enabled, value: \"false\"}]\n":                                  "sets rehook.enabled to another value",
-		head + "spec:\n  source: {chart: a}\n  syncPolicy: {syncOptions: [RespectIgnoreDifferences=false]}\n":                                 "sets RespectIgnoreDifferences=false",
-		head + "spec:\n  sources:\n  - helm: &shared\n      skipCrds: true\n  - helm: *shared\n":                                              "anchor",
-		head + "spec:\n  source: {helm: text}\n":                                                                                              "helm has an unexpected form",
-		head + "spec:\n  project: default\n":                                                                                                  "source is set elsewhere",
-		`{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "spec": {"source": {}}}`:                                               "JSON",
-		"apiVersion: v1\nkind: List\nitems:\n- apiVersion: argoproj.io/v1alpha1\n  kind: Application\n  spec:\n    source:\n      chart: a\n": "List",
-		utf16: "UTF-8",
+		source + `{helm: {parameters: [{name: rehook.enabled, value: "false"}]}}`:    "rehook.enabled to another value",
+		source + "{}\n  syncPolicy: {syncOptions: [RespectIgnoreDifferences=false]}": "RespectIgnoreDifferences=false",
+		source + "{helm: text}": "helm has an unexpected form",
+		head + "spec:\n  sources:\n  - helm: &shared\n      skipCrds: true\n  - helm: *shared\n": "anchor",
+		head + "spec:\n  sources:\n  - &first\n    chart: a\n  - <<: *first\n":                   "anchor",
+		head + "spec:\n  project: default\n":                                                     "source is set elsewhere",
+		utf16:                                                                                    "UTF-8",
 	} {
-		got, refused := File([]byte(text), map[int]Settings{0: everything})
+		got, refused := File([]byte(text), map[int]Change{0: everything.Apply})
 		if string(got) != text || refused[0] == nil || !strings.Contains(refused[0].Error(), reason) {
 			t.Errorf("want no edit, because of %q; got %v and\n%s", reason, refused, got)
 		}
@@ -179,7 +277,7 @@ func FuzzFile(f *testing.F) {
 		f.Add([]byte(before))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		settings := map[int]Settings{0: everything}
+		settings := map[int]Change{0: everything.Apply}
 		once, refused := File(data, settings)
 		if len(refused) > 0 {
 			if !bytes.Equal(once, data) {

@@ -3,11 +3,12 @@ package edit
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/rehook/rehook/internal/scan/application"
 )
 
-// Settings is what to add to one Application.
+// Settings is what to change in one Application.
 type Settings struct {
 	Parameters        []Parameter
 	IgnoreDifferences []application.IgnoreDifferences
@@ -15,39 +16,69 @@ type Settings struct {
 	CompareOptions    []string
 	// Finalizers are for an ApplicationSet's template.
 	Finalizers []string
+	// Unignore holds what to take out of ignoreDifferences. Its JSONPointers may be jq expressions too.
+	Unignore []application.IgnoreDifferences
 }
 
-// Parameter is one of a source's Helm parameters, or of its plugin's.
+// Parameter is one of a source's parameters.
 type Parameter struct {
 	// Source is the source's index in sources.
 	Source      int
-	OfPlugin    bool
+	Form        Form
 	Name, Value string
 }
 
-// IsZero says that there is nothing to add.
-func (s Settings) IsZero() bool {
-	return len(s.Parameters)+len(s.IgnoreDifferences)+len(s.SyncOptions)+len(s.CompareOptions)+len(s.Finalizers) == 0
+// Form is the list of a source that a parameter belongs in.
+type Form int
+
+// The forms.
+const (
+	HelmValue Form = iota
+	HelmFile
+	PluginString
+)
+
+func (f Form) keys() (tool, list, value string) {
+	switch f {
+	case HelmFile:
+		return "helm", "fileParameters", "path"
+	case PluginString:
+		return "plugin", "parameters", "string"
+	}
+	return "helm", "parameters", "value"
 }
 
-// Add merges other settings in.
-func (s *Settings) Add(more Settings) {
-	s.Parameters, s.SyncOptions, s.Finalizers = union(s.Parameters, more.Parameters), union(s.SyncOptions, more.SyncOptions), union(s.Finalizers, more.Finalizers)
-	s.CompareOptions = union(s.CompareOptions, more.CompareOptions)
-	s.IgnoreDifferences = append(s.IgnoreDifferences, more.IgnoreDifferences...)
+// IsZero says that there is nothing to change.
+func (s Settings) IsZero() bool { return len(s.Unignore) == 0 && len(s.added()) == 0 }
+
+// With returns the settings together with others.
+func (s Settings) With(more Settings) Settings {
+	return Settings{
+		Parameters:        union(s.Parameters, more.Parameters),
+		IgnoreDifferences: union(s.IgnoreDifferences, more.IgnoreDifferences),
+		SyncOptions:       union(s.SyncOptions, more.SyncOptions),
+		CompareOptions:    union(s.CompareOptions, more.CompareOptions),
+		Finalizers:        union(s.Finalizers, more.Finalizers),
+		Unignore:          union(s.Unignore, more.Unignore),
+	}
 }
 
-// Holds says that other settings would add nothing.
-func (s Settings) Holds(other Settings) bool {
-	return holds(s.Parameters, other.Parameters) && holds(s.SyncOptions, other.SyncOptions) && holds(s.Finalizers, other.Finalizers) &&
-		holds(s.CompareOptions, other.CompareOptions) &&
-		!slices.ContainsFunc(other.IgnoreDifferences, func(wanted application.IgnoreDifferences) bool {
-			return !slices.ContainsFunc(s.IgnoreDifferences, func(has application.IgnoreDifferences) bool { return reflect.DeepEqual(has, wanted) })
-		})
+// Holds says that other settings would change nothing more.
+func (s Settings) Holds(other Settings) bool { return reflect.DeepEqual(s.With(other), s.With(s)) }
+
+// Summary lists the changes for a report.
+func (s Settings) Summary() string {
+	var parts []string
+	if added := s.added(); len(added) > 0 {
+		parts = append(parts, "added "+strings.Join(added, ", "))
+	}
+	if len(s.Unignore) > 0 {
+		parts = append(parts, "removed from ignoreDifferences")
+	}
+	return strings.Join(parts, "; ")
 }
 
-// Names lists the settings for a report.
-func (s Settings) Names() (names []string) {
+func (s Settings) added() (names []string) {
 	for _, parameter := range s.Parameters {
 		names = union(names, []string{parameter.Name})
 	}
@@ -60,13 +91,28 @@ func (s Settings) Names() (names []string) {
 	return names
 }
 
-func holds[T comparable](list, more []T) bool {
-	return !slices.ContainsFunc(more, func(item T) bool { return !slices.Contains(list, item) })
+// renamed returns a copy with other names and namespaces.
+func (s Settings) renamed(name, namespace func(string) string) Settings {
+	s = s.With(s)
+	for _, entries := range [][]application.IgnoreDifferences{s.IgnoreDifferences, s.Unignore} {
+		for i, entry := range entries {
+			entries[i].Name, entries[i].Namespace = name(entry.Name), namespace(entry.Namespace)
+		}
+	}
+	for i, p := range s.Parameters {
+		if value := namespace(p.Value); value != p.Value {
+			s.Parameters[i].Value = value
+		} else if p.Form != HelmFile {
+			s.Parameters[i].Value = name(p.Value)
+		}
+	}
+	return s
 }
 
-func union[T comparable](list, more []T) []T {
+func union[T any](list, more []T) []T {
+	list = slices.Clone(list)
 	for _, item := range more {
-		if !slices.Contains(list, item) {
+		if !slices.ContainsFunc(list, func(has T) bool { return reflect.DeepEqual(has, item) }) {
 			list = append(list, item)
 		}
 	}
