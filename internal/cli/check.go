@@ -9,6 +9,7 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/volatile"
+	"github.com/rehook/rehook/internal/yaml"
 )
 
 func checkCommand(charts volatile.Charts) *cobra.Command {
@@ -31,6 +32,11 @@ func checkCommand(charts volatile.Charts) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		var inputs []yaml.Input
+		for _, source := range sources {
+			inputs = append(inputs, source.Manifests()...)
+		}
+		c.Options = pipeline.WithStorageClasses(c.Options, check.StorageClasses(inputs))
 		report := check.NewReport(c.Options)
 		var unread []error
 		for _, source := range sources {

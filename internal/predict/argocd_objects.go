@@ -52,16 +52,25 @@ func (a *argoCD) checkPastedFields(o *object) {
 
 // checkNullMetadata finds the objects to which Argo CD cannot add its tracking mark.
 func (a *argoCD) checkNullMetadata() {
-	field, word := "annotations", "annotation"
-	if !a.Version.Has(argocd.AnnotationTracking) {
-		field, word = "labels", "label"
-	}
 	for _, o := range a.objects {
-		// CRDs get no mark.
-		if keys := o.NullKeys(field); len(keys) > 0 && !o.IsCRD() {
-			a.reportAt(finding.Syncs, o, nullMetadata.Of(word, strconv.Quote(keys[0])))
+		for _, mark := range a.trackingMarks() {
+			// CRDs get no mark.
+			if keys := o.NullKeys(mark + "s"); len(keys) > 0 && !o.IsCRD() {
+				a.reportAt(finding.Syncs, o, nullMetadata.Of(mark, strconv.Quote(keys[0])))
+			}
 		}
 	}
+}
+
+// trackingMarks returns what Argo CD puts on each object: an annotation, a label, or both.
+func (a *argoCD) trackingMarks() []string {
+	switch {
+	case a.Application != nil && a.Application.Tracking == "annotation+label":
+		return []string{"annotation", "label"}
+	case a.writesInstanceLabel():
+		return []string{"label"}
+	}
+	return []string{"annotation"}
 }
 
 func (a *argoCD) checkSize(o *object) {

@@ -52,7 +52,7 @@ func (a *argoCD) checkInstanceLabel() {
 }
 
 func (a *argoCD) writesInstanceLabel() bool {
-	if a.Application.Tracking == "" {
+	if a.Application == nil || a.Application.Tracking == "" {
 		return !a.Version.Has(argocd.AnnotationTracking)
 	}
 	return a.Application.Tracking != "annotation"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/finding"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/render"
 	"github.com/rehook/rehook/internal/render/sdk"
 	"github.com/rehook/rehook/internal/scan/application"
@@ -76,9 +77,9 @@ var (
 // renderedFacts renders Argo CD's own installation. If that fails, the row of its Application says so.
 func (w *walk) renderedFacts(ctx context.Context, found discover.Found) (facts []discover.Fact) {
 	isRendered := map[string]bool{}
-	read := func(file string, release *application.Release) {
-		isRendered[release.Dir()] = true
-		rendered, _ := fetch.Within(ctx, w.Timeout, release.Render)
+	read := func(file string, source *application.Release) {
+		isRendered[source.Dir()] = true
+		rendered, _ := fetch.Within(ctx, w.Timeout, source.Render)
 		for _, manifests := range rendered.Files {
 			facts = append(facts, discover.FactsIn(file, manifests.Data)...)
 		}
@@ -86,8 +87,8 @@ func (w *walk) renderedFacts(ctx context.Context, found discover.Found) (facts [
 	for _, it := range items(found.Objects) {
 		if it.Kind == discover.Application && argoCDSource.Match(it.Text) && !w.excludes(it) {
 			_, releases, _ := w.open(ctx, it)
-			for _, release := range releases {
-				read(it.Place.File, release)
+			for _, source := range releases {
+				read(it.Place.File, source)
 			}
 		}
 	}
@@ -114,7 +115,7 @@ func (s *Scanner) adopt(facts []discover.Fact) error {
 		WaitsForPod:   map[string]bool{},
 	}
 	for name, mode := range discover.Agreed(facts, discover.StorageClasses) {
-		p.WaitsForPod[name] = mode == discover.BindsForPod
+		p.WaitsForPod[name] = mode == release.BindsForPod
 	}
 	files := map[discover.Topic][]string{}
 	for _, fact := range facts {

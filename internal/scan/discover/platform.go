@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -81,10 +81,12 @@ func FactsIn(file string, data []byte) (facts []Fact) {
 		return nil
 	}
 	for _, m := range s.Manifests() {
+		mode, names := release.BindingOf(m)
+		for _, name := range names {
+			facts = append(facts, Fact{StorageClasses, name, mode, file})
+		}
 		metadata := m.Get("metadata")
 		switch kind, name := yaml.Text(m.Get("kind")), yaml.Text(metadata, "name"); {
-		case kind == "StorageClass" && strings.HasPrefix(yaml.Text(m.Get("apiVersion")), "storage.k8s.io/"):
-			facts = append(facts, classFacts(file, name, m)...)
 		case kind == "ConfigMap" && slices.Contains([]Topic{ArgoCDSettings, ArgoCDFlags}, Topic(name)):
 			facts = append(facts, Fact{Topic: Topic(name), File: file})
 			for key, value := range yaml.Fields(m.Get("data")) {
@@ -99,25 +101,6 @@ func FactsIn(file string, data []byte) (facts []Fact) {
 				}
 			}
 		}
-	}
-	return facts
-}
-
-// The binding modes of a StorageClass.
-const (
-	bindsAtOnce = "Immediate"
-	BindsForPod = "WaitForFirstConsumer"
-)
-
-func classFacts(file, name string, class *yaml.Manifest) []Fact {
-	mode := yaml.Text(class.Get("volumeBindingMode"))
-	if mode == "" && class.Get("provisioner") != nil { // without one, it is a patch
-		mode = bindsAtOnce
-	}
-	facts := []Fact{{StorageClasses, name, mode, file}}
-	annotation := class.Get("metadata", "annotations", "storageclass.kubernetes.io/is-default-class")
-	if isDefault, _ := strconv.ParseBool(yaml.Text(annotation)); isDefault {
-		facts = append(facts, Fact{StorageClasses, "", mode, file})
 	}
 	return facts
 }
