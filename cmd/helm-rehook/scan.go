@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -29,6 +31,7 @@ type command struct {
 	format, failOn   fmt.Stringer
 	maps, plugins    []string
 	show, backOut    string
+	outputDir        string
 	fix, diff, quiet bool
 	progress         progressLine
 }
@@ -43,7 +46,10 @@ func scanCommand() *cobra.Command {
 	flags.BoolVar(&c.diff, "diff", false, "print the edits of --fix as a patch, and write nothing; the report goes to stderr")
 	c.format = cli.AddChoice(c.Command, "format", "the report's format", "text", "json", "sarif", "markdown")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "in text, leave the details out")
-	flags.StringVar(&c.show, "show", "", "in place of a report, print what the application `NAME` renders, Secrets included")
+	flags.StringVar(&c.show, "show", "",
+		"in place of a report, print what Argo CD would apply for the application `NAME`, Secrets included")
+	flags.StringVar(&c.outputDir, "output-dir", "",
+		"in place of a report, write each Application as rehook transforms it into a folder in `DIR`")
 	flags.StringVar(&c.backOut, "back-out", "",
 		"in place of a report, print the patch that takes rehook out of the Application `NAME` and loses no data")
 	settings.Since = flags.String("since", "", "judge only what has changed since the git `REF`, and fail only on what is new")
@@ -92,6 +98,9 @@ func (c *command) run(path string) error {
 	if err != nil {
 		return err
 	}
+	if c.outputDir != "" {
+		return c.write(ctx, scanner)
+	}
 	if c.show != "" {
 		manifests, err := scanner.Show(ctx, c.show)
 		c.progress.write("")
@@ -135,15 +144,34 @@ func (c *command) run(path string) error {
 	return err
 }
 
+func (c *command) write(ctx context.Context, scanner *scan.Scanner) error {
+	written, err := scanner.Write(ctx, c.outputDir, c.quiet, cli.WriteRelease)
+	if c.progress.write(""); err == nil {
+		err = written.Print(c.OutOrStdout(), c.ErrOrStderr())
+	}
+	if err == nil && written.Fails() {
+		return pipeline.ErrFindings
+	}
+	return err
+}
+
 func (c *command) completeOptions() error {
 	options := &c.options
+	var jobs []string
+	for name, isAsked := range map[string]bool{
+		"--fix": c.fix && !c.diff, "--diff": c.diff, "--show": c.show != "", "--back-out": c.backOut != "",
+		"--since": *options.Flags.Since != "", "--output-dir": c.outputDir != "",
+	} {
+		if isAsked {
+			jobs = append(jobs, name)
+		}
+	}
+	slices.Sort(jobs)
 	switch {
-	case c.show != "" && (c.fix || c.diff):
-		return errors.New("--show goes with neither --fix nor --diff")
-	case *options.Flags.Since != "" && (c.fix || c.diff || c.show != ""):
-		return errors.New("--since is for a report, and goes with none of --fix, --diff and --show")
-	case c.backOut != "" && (c.fix || c.diff || c.show != ""):
-		return errors.New("--back-out prints a patch, and goes with none of --fix, --diff and --show")
+	case len(jobs) > 1:
+		return fmt.Errorf("%s does not go with %s", jobs[0], jobs[1])
+	case c.outputDir == "" && c.Flags().Changed("output-dir"):
+		return errors.New("--output-dir needs a folder")
 	case options.Jobs < 0 || options.Fetch.Timeout <= 0:
 		return errors.New("--jobs and --timeout must be more than 0")
 	case options.Jobs == 0:

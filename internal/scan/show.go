@@ -15,7 +15,7 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// Show returns what the application of that name renders before rehook sees it, or an ApplicationSet's Applications.
+// Show returns what the application of that name gives its engine to apply, or an ApplicationSet's Applications.
 func (s *Scanner) Show(ctx context.Context, name string) ([]byte, error) {
 	w, found, err := s.start(ctx, nil)
 	if err != nil {
@@ -73,11 +73,13 @@ func (w *walk) documents(ctx context.Context, it item) (documents [][]byte, err 
 		return nil, err
 	}
 	for _, release := range releases {
-		rendered, err := fetch.Within(ctx, w.Timeout, release.Render)
+		applied, err := fetch.Within(ctx, w.Timeout, func(ctx context.Context) ([]yaml.Input, error) {
+			return w.applied(ctx, w.newRow(it), release)
+		})
 		if err != nil {
 			return nil, err
 		}
-		texts = append(texts, inputs(rendered)...)
+		texts = append(texts, applied...)
 	}
 	all, err := yaml.Read(yaml.ParseOnDemand, texts...)
 	if err != nil {

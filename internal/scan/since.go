@@ -10,7 +10,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rehook/rehook/internal/check"
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/discover"
 )
@@ -24,11 +26,14 @@ type Since struct {
 	Unreached int `json:"unreached"`
 	// NotChecked names what could not be checked before either, and of which the change touches nothing.
 	NotChecked []string `json:"notChecked,omitempty"`
+	// Removed names the applications that are gone, and HarmedByRemoval those of them whose deletion does harm.
+	Removed         []string `json:"removed,omitempty"`
+	HarmedByRemoval []string `json:"harmedByRemoval,omitempty"`
 }
 
 // Gate is Scan, but only of what a change reaches if the settings name a revision.
 func (s *Scanner) Gate(ctx context.Context) (*Report, error) {
-	if s.options.since == "" {
+	if s.options.since == "" || s.stdin != nil && s.options.Flags.Since == nil {
 		return s.Scan(ctx)
 	}
 	if s.stdin != nil {
@@ -68,7 +73,7 @@ func (s *Scanner) Gate(ctx context.Context) (*Report, error) {
 		return isOld || row.Error == "" && row.Kind == discover.ApplicationSet
 	})
 	slices.Sort(since.NotChecked)
-	earlier := base.counterparts(w, rows, unreached)
+	earlier, gone := base.counterparts(w, rows, unreached)
 	w.each(len(rows), func(i int) {
 		var before *Row
 		if earlier[i] != nil && rows[i].sources != nil {
@@ -76,12 +81,32 @@ func (s *Scanner) Gate(ctx context.Context) (*Report, error) {
 		}
 		rows[i].compare(before, earlier[i] == nil)
 	})
+	// What could not be checked may still make them.
+	if !slices.ContainsFunc(rows, func(row *Row) bool { return row.Error != "" }) {
+		since.noteRemoved(ctx, base.walk, gone)
+	}
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
 	report := w.report(rows)
 	since.Unreached, report.Since = len(unreached), since
 	return report, nil
+}
+
+func (s *Since) noteRemoved(ctx context.Context, base *walk, gone []item) {
+	if len(gone) == 0 {
+		return
+	}
+	rows := make([]*Row, len(gone))
+	base.each(len(gone), func(i int) { rows[i], _ = base.check(ctx, gone[i]) })
+	isHarm := func(f finding.Finding) bool { return check.Counts(f) && f.When&finding.Delete != 0 }
+	for _, row := range rows {
+		if s.Removed = append(s.Removed, row.Name); slices.ContainsFunc(row.actual(), isHarm) {
+			s.HarmedByRemoval = append(s.HarmedByRemoval, row.Name)
+		}
+	}
+	slices.Sort(s.Removed)
+	slices.Sort(s.HarmedByRemoval)
 }
 
 // earlier returns a scanner of the repository as it is in another folder. Its settings are today's.
@@ -174,10 +199,13 @@ func installationOf(it item) installation {
 	return installation{it.ObjectID, to.Server, to.Name, to.Namespace}
 }
 
-// counterparts returns what each row was before, or nil. An application may have moved to another file,
-// but a copy of one that stays is new.
-func (b *baseline) counterparts(w *walk, rows []*Row, unreached map[digest]bool) []*item {
-	changed := slices.Clone(b.unread)
+// counterparts returns what each row was before, or nil, and the applications that no row stands for.
+// One may have moved to another file, but a copy of one that stays is new.
+func (b *baseline) counterparts(w *walk, rows []*Row, unreached map[digest]bool) (earlier []*item, gone []item) {
+	changed, isUnread := slices.Clone(b.unread), map[installation]bool{}
+	for _, it := range b.unread {
+		isUnread[installationOf(it)] = true
+	}
 	for d, it := range b.items {
 		if !unreached[d] {
 			changed = append(changed, it)
@@ -191,7 +219,7 @@ func (b *baseline) counterparts(w *walk, rows []*Row, unreached map[digest]bool)
 		key := installationOf(it)
 		left[key] = append(left[key], it)
 	}
-	earlier := make([]*item, len(rows))
+	earlier = make([]*item, len(rows))
 	// The same file and maker count first, then the same file, then any.
 	for likeness := 2; likeness >= 0; likeness-- {
 		for i, row := range rows {
@@ -209,5 +237,10 @@ func (b *baseline) counterparts(w *walk, rows []*Row, unreached map[digest]bool)
 			}
 		}
 	}
-	return earlier
+	for key, items := range left {
+		if !isUnread[key] {
+			gone = append(gone, items...)
+		}
+	}
+	return earlier, gone
 }

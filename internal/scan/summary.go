@@ -35,12 +35,15 @@ func (r *Report) reach() []string {
 			better = append(better, row.Name)
 		}
 	}
-	if len(better) > 0 {
-		sentences = append(sentences, "It improves "+output.Names(better)+".")
+	say := func(start string, names []string) {
+		if len(names) > 0 {
+			sentences = append(sentences, start+" "+output.Names(names)+".")
+		}
 	}
-	if names := r.Since.NotChecked; len(names) > 0 {
-		sentences = append(sentences, "Not checked before or after it, and not touched by it: "+output.Names(names)+".")
-	}
+	say("It improves", better)
+	say("It removes", r.Since.Removed)
+	say("Before you merge, scan these without the change, since their deletion does harm:", r.Since.HarmedByRemoval)
+	say("Not checked before or after it, and not touched by it:", r.Since.NotChecked)
 	return sentences
 }
 

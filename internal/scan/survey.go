@@ -32,11 +32,18 @@ func (w *walk) pass(ctx context.Context, it item) (made []item, isPassed bool) {
 	all.Add("", known)
 	for _, release := range releases {
 		w.noteSource(release)
-		in, err := fetch.Within(ctx, w.Timeout, release.Inputs)
-		if err == nil && (in.MayMakeReleases || it.Kind == discover.Kustomization) {
+		var in application.Inputs
+		isFlux := it.Kind == discover.Kustomization
+		if !isFlux {
+			in, err = fetch.Within(ctx, w.Timeout, release.Inputs)
+		}
+		if err == nil && (isFlux || in.MayMakeReleases) {
 			var rendered application.Rendered
 			rendered, err = fetch.Within(ctx, w.Timeout, release.Render)
 			made = append(made, w.madeBy(it, release, rendered)...)
+			if isFlux && err == nil {
+				in.Add("", rendered.Files[0].Data)
+			}
 		}
 		if err != nil {
 			return nil, false

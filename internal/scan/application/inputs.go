@@ -45,7 +45,7 @@ func (in *Inputs) addFile(folder Folder, name string) {
 	in.Add(name, data)
 }
 
-// Inputs reads the source's files. A Flux Kustomization may read any file, so only its build tells.
+// Inputs reads the source's files. It is not for a Flux Kustomization, whose build may read any file.
 func (r *Release) Inputs(ctx context.Context) (in Inputs, err error) {
 	settings, err := json.Marshal(struct {
 		Source         Source
@@ -60,10 +60,10 @@ func (r *Release) Inputs(ctx context.Context) (in Inputs, err error) {
 	if name := r.Rehook["configFile"]; name != "" {
 		in.addFile(r.Folder, name)
 	}
-	switch {
-	case r.Tool == Helm:
+	switch r.Tool {
+	case Helm:
 		err = r.addHelm(ctx, &in)
-	case r.Tool == Kustomize && r.flux == nil:
+	case Kustomize:
 		var components []string
 		if r.source.Kustomize != nil {
 			components = r.source.Kustomize.Components
@@ -151,29 +151,50 @@ func (r *Release) addKustomization(
 		return err
 	}
 	in.join(r.renderer.TreeInputs(folder, folder.source))
-	// What a chart or a remote base makes, only the build tells.
-	in.MayMakeReleases = in.MayMakeReleases || len(k.HelmCharts) > 0
-	for _, chart := range k.HelmCharts {
-		for _, name := range append([]string{chart.ValuesFile}, chart.AdditionalValuesFiles...) {
+	for _, given := range k.HelmCharts {
+		for _, name := range append([]string{given.ValuesFile}, given.AdditionalValuesFiles...) {
 			in.addFile(folder, name)
 		}
-		if local, err := folder.Sub(localChart(chart, k)); err == nil {
-			own, err := r.renderer.chartInputs(ctx, local, true)
-			if in.join(own); err != nil {
-				return err
-			}
+		var own Inputs
+		chart, err := r.renderer.chartOf(ctx, folder, given, k)
+		if err == nil {
+			own, err = r.renderer.chartInputs(ctx, chart, true)
+		}
+		if in.join(own); err != nil {
+			return err
 		}
 	}
 	for _, entry := range slices.Concat(k.Resources, k.Components, k.Generators, k.Transformers, k.Validators, more) {
-		if IsRemote(entry) {
-			in.MayMakeReleases = true
-		} else if sub, err := folder.Sub(entry); err != nil {
-			in.addFile(folder, entry)
-		} else if err := r.addKustomization(ctx, in, sub, nil, seen); err != nil {
+		if err := r.addEntry(ctx, in, folder, entry, seen); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *Release) addEntry(ctx context.Context, in *Inputs, folder Folder, entry string, seen map[string]bool) error {
+	if !IsRemote(entry) {
+		if sub, err := folder.Sub(entry); err == nil {
+			return r.addKustomization(ctx, in, sub, nil, seen)
+		}
+		in.addFile(folder, entry)
+		return nil
+	}
+	base, isGit := parseRemoteBase(entry)
+	if !isGit {
+		data, err := r.renderer.Fetcher.URL(ctx, entry)
+		in.Add(entry, data)
+		return err
+	}
+	// It may lie in this very repository.
+	sub, err := r.renderer.Repository(ctx, base.repository, base.revision)
+	if err == nil {
+		sub, err = sub.Sub(base.path)
+	}
+	if err != nil {
+		return err
+	}
+	return r.addKustomization(ctx, in, sub, nil, seen)
 }
 
 // TreeInputs reads the file at a location of a repository, or all that lie below it.

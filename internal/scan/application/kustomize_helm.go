@@ -18,10 +18,7 @@ import (
 
 // inflate renders an entry of helmCharts, as kustomize build --enable-helm would.
 func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmChart, k *types.Kustomization) ([]byte, error) {
-	chart, err := folder.Sub(localChart(given, k))
-	if err != nil && given.Repo != "" {
-		chart, err = r.renderer.packaged(ctx, fetch.Chart{Repository: given.Repo, Name: given.Name, Version: given.Version})
-	}
+	chart, err := r.renderer.chartOf(ctx, folder, given, k)
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +77,10 @@ func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmCh
 	return asGenerated(rendered.Manifests, given.SkipHooks)
 }
 
-// localChart returns the folder in which kustomize looks for a chart before it fetches it.
-func localChart(given types.HelmChart, k *types.Kustomization) string {
+// chartOf returns the folder of an entry of helmCharts. It is fetched unless the kustomization has it.
+func (r *Renderer) chartOf(
+	ctx context.Context, folder Folder, given types.HelmChart, k *types.Kustomization,
+) (Folder, error) {
 	home := "charts"
 	if k.HelmGlobals != nil {
 		home = cmp.Or(k.HelmGlobals.ChartHome, home)
@@ -90,7 +89,11 @@ func localChart(given types.HelmChart, k *types.Kustomization) string {
 	if given.Repo != "" && given.Version != "" {
 		local = path.Join(home, given.Name+"-"+given.Version, given.Name)
 	}
-	return local
+	chart, err := folder.Sub(local)
+	if err != nil && given.Repo != "" {
+		return r.packaged(ctx, fetch.Chart{Repository: given.Repo, Name: given.Name, Version: given.Version})
+	}
+	return chart, err
 }
 
 // asGenerated marks a chart's objects as kustomize does, whose namespace: then leaves them as Helm wrote them.

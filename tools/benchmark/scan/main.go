@@ -22,6 +22,8 @@ import (
 const (
 	applications = 200
 	mostGrowth   = 12
+	// leastSaving is how many scans of a change to one Application must fit into a full scan.
+	leastSaving = 10
 )
 
 // cost is what processes took on the clock, and of the processors.
@@ -71,7 +73,8 @@ func run(renders string) (met bool, err error) {
 	helm, helmErr := b.template()
 	few, fewErr := b.scan(applications)
 	many, manyErr := b.scan(10 * applications)
-	if err := errors.Join(helmErr, fewErr, manyErr); err != nil {
+	change, changeErr := b.scanChange(10 * applications)
+	if err := errors.Join(helmErr, fewErr, manyErr, changeErr); err != nil {
 		return false, err
 	}
 	fmt.Printf("| Over %d charts | Time | Processor time |\n|---|--:|--:|\n", len(b.charts))
@@ -81,7 +84,8 @@ func run(renders string) (met bool, err error) {
 	row("`helm template` in turn", applications, helm)
 	row("`scan`", applications, few)
 	row("`scan`", 10*applications, many)
-	return few.wall < helm.wall && many.cpu <= mostGrowth*few.cpu, nil
+	row("`scan --since`, for a change to one", 10*applications, change)
+	return few.wall < helm.wall && many.cpu <= mostGrowth*few.cpu && leastSaving*change.cpu < many.cpu, nil
 }
 
 func quietly(name string, args ...string) error {
@@ -128,7 +132,7 @@ func (b *bench) template() (c cost, err error) {
 }
 
 func (b *bench) scan(count int) (c cost, err error) {
-	repository := filepath.Join(b.dir, fmt.Sprint("repository-", count))
+	repository := b.repository(count)
 	for i := range count {
 		if err := write(filepath.Join(repository, fmt.Sprint("app-", i, ".yaml")), fmt.Appendf(nil, `apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -140,14 +144,39 @@ spec:
 			return c, err
 		}
 	}
+	return b.timeScan(repository, "")
+}
+
+func (b *bench) repository(count int) string {
+	return filepath.Join(b.dir, fmt.Sprint("repository-", count))
+}
+
+// scanChange commits the repository that scan has written, and gives one Application a value.
+func (b *bench) scanChange(count int) (cost, error) {
+	repository := b.repository(count)
+	git := func(args ...string) error {
+		return quietly("git", append([]string{"-C", repository, "-c", "user.name=b", "-c", "user.email=b"}, args...)...)
+	}
+	file := filepath.Join(repository, "app-0.yaml")
+	text, err := os.ReadFile(file)
+	if err := errors.Join(err, git("init"), git("add", "."), git("commit", "-m", "All Applications"),
+		write(file, bytes.Replace(text, []byte("1.0.0}"), []byte("1.0.0, helm: {values: 'a: b'}}"), 1)),
+	); err != nil {
+		return cost{}, err
+	}
+	return b.timeScan(repository, "reaches 1 of", "--since", "HEAD")
+}
+
+func (b *bench) timeScan(repository, expected string, flags ...string) (c cost, err error) {
 	var out bytes.Buffer
 	cmd := exec.Command(filepath.Join(b.dir, "helm-rehook"), "scan", repository, "--cache", filepath.Join(b.dir, "cache"))
+	cmd.Args = append(cmd.Args, flags...)
 	cmd.Stdout, cmd.Stderr = &out, os.Stderr
 	if err := c.run(cmd); err != nil && cmd.ProcessState.ExitCode() != 1 {
 		return c, err
 	}
-	if bytes.Contains(out.Bytes(), []byte("not checked")) {
-		return c, errors.New("scan has not checked every Application")
+	if bytes.Contains(out.Bytes(), []byte("not checked")) || !bytes.Contains(out.Bytes(), []byte(expected)) {
+		return c, errors.New("scan has not checked the Applications that it should")
 	}
 	return c, nil
 }
