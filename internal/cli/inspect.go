@@ -57,6 +57,12 @@ func (i inspection) read(cmd *cobra.Command, args []string) (pipeline.Config, *c
 	if c.ReleaseName == "" {
 		c.ReleaseName = request.Name
 	}
+	// Helm and the engines install a chart's crds folder, unless they are told not to.
+	if crds := cmd.Flags().Lookup("include-crds"); !crds.Changed {
+		if err := crds.Value.Set("true"); err != nil {
+			return c, nil, err
+		}
+	}
 	probed, err := volatile.Probe(cmd.Context(), i.renderer, request)
 	// Argo CD renders the chart itself, with the cluster's APIs.
 	if err == nil && !pipeline.Target(c.Options).Simulator.HasHooks() {

@@ -1,17 +1,5 @@
 package finding
 
-// The IDs of what Helm forgives.
-const (
-	RuleEmptyFields      = "empty-fields"
-	RuleInstanceLabel    = "instance-label"
-	RuleMissingAPI       = "missing-api"
-	RuleMissingNamespace = "missing-namespace"
-	RuleOperatorOrder    = "operator-order"
-	RuleOtherWriters     = "other-writers"
-	RulePatchedFields    = "patched-fields"
-	RuleRepeatedKeys     = "repeated-keys"
-)
-
 var fieldEntries = []Entry{{
 	ID: RuleEmptyFields,
 	Summary: "An empty field is written as the API server stores it. One that the server drops or " +

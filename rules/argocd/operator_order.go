@@ -32,7 +32,9 @@ var operatorOrderRule = &pass.Rule{
 		later := p.Select(func(o *object) bool {
 			reading := argocd.Read(o)
 			isInSync := !reading.Skip && (!reading.Hook || reading.Phases.Has(release.Apply))
-			return isInSync && (argocd.Wave(o) > wave || argocd.Wave(o) == wave && !first[o])
+			// The digest tells the helpers that a first sync has begun, so it may not come after the operator.
+			isDigest := o.IsHelper() && !reading.Hook
+			return isInSync && !isDigest && (argocd.Wave(o) > wave || argocd.Wave(o) == wave && !first[o])
 		})
 		// A hook of two phases has one wave for both.
 		isFixed := func(o *object) bool {
