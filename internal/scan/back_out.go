@@ -31,8 +31,9 @@ const sparedFolder = ".spared"
 type BackOut struct {
 	Patch
 	row *Row
-	// spared holds the former hooks that rehook keeps, and harms what else Argo CD alone does.
-	spared   []*release.Object
+	// spared holds the former hooks that rehook keeps, and remade those that hold no data.
+	spared, remade []*release.Object
+	// harms is what else Argo CD alone does.
 	harms    []finding.Finding
 	settings edit.Settings
 	// source is the one to add, and refused why the Application's file has no edit.
@@ -62,7 +63,7 @@ func (s *Scanner) BackOut(ctx context.Context, name string) (*BackOut, error) {
 	if !slices.ContainsFunc(b.row.sources, judgedSource.hasRehook) {
 		return nil, fmt.Errorf("--back-out: %s does not use rehook", name)
 	}
-	return b, b.edit(ctx)
+	return b, b.edit(ctx, w)
 }
 
 func (b *BackOut) judge(ctx context.Context, w *walk) error {
@@ -85,16 +86,20 @@ func (b *BackOut) judge(ctx context.Context, w *walk) error {
 		if err != nil {
 			return err
 		}
-		isKept, isSpared := map[release.Key]bool{}, map[finding.Object]bool{}
-		for _, o := range behind.Objects() {
-			isKept[o.Key] = !argocd.Read(o).Hook && argocd.HasSyncOption(o, argocd.NoPrune)
+		tracked, isSpared := map[release.Key]*release.Object{}, map[finding.Object]bool{}
+		for _, o := range behind.Select(func(o *release.Object) bool { return !argocd.Read(o).Hook }) {
+			tracked[o.Key] = o
 		}
 		for _, o := range j.subject.Alone.Chart.Objects() {
-			if isKept[o.Key] && argocd.Read(o).Hook && !slices.ContainsFunc(b.spared, func(other *release.Object) bool {
-				return other.Key == o.Key
-			}) {
+			switch now := tracked[o.Key]; {
+			case now == nil || !argocd.Read(o).Hook:
+				continue
+			case argocd.HasSyncOption(now, argocd.NoPrune):
 				b.spared, isSpared[o.Describe()] = append(b.spared, o), true
+			default:
+				b.remade = append(b.remade, o)
 			}
+			delete(tracked, o.Key) // two hooks may have one name
 		}
 		rest := slices.DeleteFunc(j.subject.Alone.Findings, func(f finding.Finding) bool { return isSpared[f.Object] })
 		for i := range rest {
@@ -108,9 +113,9 @@ func (b *BackOut) judge(ctx context.Context, w *walk) error {
 	return nil
 }
 
-func (b *BackOut) edit(ctx context.Context) (err error) {
+func (b *BackOut) edit(ctx context.Context, w *walk) (err error) {
 	if len(b.spared) > 0 {
-		if err := b.addStubs(ctx); err != nil {
+		if err := b.addStubs(ctx, w); err != nil {
 			return err
 		}
 	}
@@ -135,7 +140,7 @@ func (b *BackOut) edit(ctx context.Context) (err error) {
 	return nil
 }
 
-func (b *BackOut) addStubs(ctx context.Context) error {
+func (b *BackOut) addStubs(ctx context.Context, w *walk) error {
 	var stubs []string
 	for _, o := range b.spared {
 		stub := yaml.Map("apiVersion", yaml.Text(o.Get("apiVersion")), "kind", o.Kind)
@@ -158,32 +163,39 @@ func (b *BackOut) addStubs(ctx context.Context) error {
 	if _, err := os.Lstat(file); err == nil {
 		return fmt.Errorf("%s is there already; remove it if no Application uses it", b.scanner.display(file))
 	}
-	b.edits[file] = []byte("# Argo CD ignores test hooks. These replace the chart's own, so that the live objects stay.\n" +
-		strings.Join(stubs, "---\n"))
-	address, revision := b.repository(ctx)
+	const why = "# Argo CD ignores test hooks. These replace the chart's own, so that the live objects stay.\n"
+	b.edits[file] = []byte(why + strings.Join(stubs, "---\n"))
+	address, revision := b.repository(ctx, w)
 	if address == "" {
 		return errors.New("the patch needs the address of a git repository: run this in a clone, or give --map")
 	}
-	b.source = yaml.Map("repoURL", fetch.Redact(address), "targetRevision", revision, "path", folder)
-	if !strings.Contains(address, "://") || strings.HasPrefix(address, "ssh://") {
-		yaml.Set(b.source, "repoURL", yaml.String(address)) // its user is no secret, and is needed
+	// The user of an SSH address is no secret, and is needed.
+	if strings.HasPrefix(address, "http") {
+		address = fetch.Redact(address)
 	}
+	b.source = yaml.Map("repoURL", address, "targetRevision", revision, "path", folder)
 	return nil
 }
 
 // repository returns the scanned repository as the Application knows it, or else as git or --map does.
-func (b *BackOut) repository(ctx context.Context) (address, revision string) {
-	s := b.scanner
+func (b *BackOut) repository(ctx context.Context, w *walk) (address, revision string) {
+	const defaultBranch = "HEAD"
+	isOurs := func(address string) bool { return w.options.Fetch.Folders[fetch.Identity(address)] == w.root }
+	_, addresses := fetch.WorkingTree(ctx, w.root)
 	for _, source := range b.row.app.Spec.AllSources() {
-		if s.options.Fetch.Folders[fetch.Identity(source.RepoURL)] == s.root {
-			return source.RepoURL, "HEAD"
+		if !isOurs(source.RepoURL) {
+			continue
 		}
+		// A pinned revision is not the working tree, and will not get the commit.
+		tree, err := w.fetcher.Git(ctx, source.RepoURL, source.TargetRevision)
+		if err == nil && tree.Dir == w.root {
+			return source.RepoURL, cmp.Or(source.TargetRevision, defaultBranch)
+		}
+		addresses = slices.Insert(addresses, 0, source.RepoURL)
 	}
-	_, remotes := fetch.WorkingTree(ctx, s.root)
-	for _, address := range slices.Concat(remotes, slices.Sorted(maps.Keys(s.options.Flags.Map))) {
-		if s.options.Fetch.Folders[fetch.Identity(address)] == s.root {
-			return address, "HEAD"
-		}
+	addresses = append(addresses, slices.Sorted(maps.Keys(w.options.Flags.Map))...)
+	if i := slices.IndexFunc(addresses, isOurs); i >= 0 {
+		return addresses[i], defaultBranch
 	}
 	return "", ""
 }
@@ -193,13 +205,19 @@ func (b *BackOut) Explain(w io.Writer) error {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintln(&out, output.Printable(fmt.Sprintf(format, args...))) }
 	if len(b.spared) == 0 {
-		line("Without rehook, Argo CD would delete no object of %s that rehook keeps.", b.row.Name)
+		line("Without rehook, Argo CD would delete no object of %s that holds data.", b.row.Name)
 	} else {
 		line("Without rehook, Argo CD would take these objects of %s for hooks again, and delete them:", b.row.Name)
 		for _, o := range b.spared {
 			line("  %s", o.Describe())
 		}
-		line("The patch adds a source that hides them from Argo CD. They stay as they are, and a new cluster lacks them.")
+		line("The patch adds a source that hides them from Argo CD. They stay, but a new cluster lacks them.")
+	}
+	if len(b.remade) > 0 {
+		line("These hold no data, so the patch lets Argo CD delete them and create them again at each sync:")
+	}
+	for _, o := range b.remade {
+		line("  %s", o.Describe())
 	}
 	for _, g := range finding.Groups(b.harms) {
 		line("Argo CD alone also does this to %s: %s", cmp.Or(strings.Join(g.Names(), ", "), b.row.Name), g.Message)

@@ -27,7 +27,8 @@ func (s *Scanner) origin(row *Row) string {
 			continue
 		}
 		if path, line := valueOf(document.Content[0], row.Name); line > 0 {
-			return fmt.Sprintf("%s, or the value %s at %s:%d", text, strings.TrimPrefix(path, "."), s.display(file), line)
+			path = strings.TrimPrefix(path, ".")
+			return fmt.Sprintf("%s, or the value %s at %s:%d", text, path, s.display(file), line)
 		}
 	}
 	return text

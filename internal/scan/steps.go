@@ -66,12 +66,13 @@ func (f *Fix) gather(l *stepList, row *Row) {
 		if step, isNeeded := j.decision(row); isNeeded {
 			l.byHand = append(l.byHand, step)
 		}
-		if row.Kind == discover.Application && j.NeedsRehook && !j.isReplaced() {
+		if row.Kind == discover.Application && j.NeedsRehook && !j.isReplaced() && !j.source.OtherPlugin {
 			starting = append(starting, j)
 		}
 		for _, g := range finding.Groups(j.Open()) {
 			if g.Fails(true) && slices.Contains(given.SyncOptions, g.OnlyWith) {
-				text := fmt.Sprintf("Note for %s of %s: %s %s", strings.Join(g.Names(), ", "), row.Name, g.Message, g.Remedy)
+				names := strings.Join(g.Names(), ", ")
+				text := fmt.Sprintf("Note for %s of %s: %s %s", names, row.Name, g.Message, g.Remedy)
 				l.toKnow = append(l.toKnow, Step{Text: text})
 			}
 		}
@@ -85,8 +86,10 @@ func (f *Fix) gather(l *stepList, row *Row) {
 		return
 	}
 	for _, j := range old.sources {
-		if i := slices.IndexFunc(j.Findings, func(f finding.Finding) bool { return f.Cause == overriddenOptIn }); i >= 0 {
-			l.toKnow = append(l.toKnow, Step{Text: fmt.Sprintf("Note for %s, until now: %s", row.Name, j.Findings[i].Message)})
+		for _, was := range j.Findings {
+			if was.Cause == overriddenOptIn {
+				l.toKnow = append(l.toKnow, Step{Text: "Note for " + row.Name + ", until now: " + was.Message})
+			}
 		}
 	}
 	if old.mayHang() {

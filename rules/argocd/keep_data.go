@@ -2,7 +2,6 @@ package argocd
 
 import (
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/engine/plain"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
@@ -26,9 +25,7 @@ var keepDataRule = &pass.Rule{
 			if o.IsPromoted() && o.HoldsData() {
 				// On a hook they cost nothing. Here they would empty or delete it at each sync.
 				argocd.RemoveSyncOption(o, argocd.Force)
-				if !o.LargerThan(plain.MaxClientSideBytes) {
-					argocd.RemoveSyncOption(o, argocd.Replace)
-				}
+				argocd.RemoveSyncOption(o, argocd.Replace)
 			}
 			if o.Tracked && (o.IsNeverPruned() || wasHook && o.HoldsData() && o.IsLeftInPlace() && !o.Events.Only(release.Delete)) {
 				argocd.NeverPrune(o)

@@ -20,7 +20,9 @@ var ordinaryJobTTLRule = &pass.Rule{
 	Requires: []string{finding.RuleState},
 	After:    []string{finding.RuleSidecars, finding.RuleOnChange},
 	Run: func(p *pass.Pass) error {
-		jobs := p.Editable(func(o *object) bool { return o.Tracked && o.HasTTL() && !yaml.True(o.Get("spec", "suspend")) })
+		jobs := p.Editable(func(o *object) bool {
+			return o.Tracked && o.HasTTL() && !yaml.True(o.Get("spec", "suspend"))
+		})
 		if len(jobs) == 0 {
 			return nil
 		}

@@ -203,7 +203,8 @@ func (g group) condition(template *yaml.Node, all []group) string {
 		operands = append(operands, operand)
 		own := g.values(func(m member) string { return m.values[match[1]] })
 		tells := !slices.Contains(own, "") && !slices.ContainsFunc(all, func(other group) bool {
-			return other.members[0].root != g.members[0].root && slices.ContainsFunc(other.members, func(m member) bool {
+			isOther := other.members[0].root != g.members[0].root
+			return isOther && slices.ContainsFunc(other.members, func(m member) bool {
 				value := m.values[match[1]]
 				_, isOwn := slices.BinarySearch(own, value)
 				return value == "" || isOwn
