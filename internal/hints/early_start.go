@@ -73,7 +73,11 @@ func FindEarlyStart(r *release.Release, hooks []*object, waits []Wait, always bo
 			}
 		}
 	}
-	start.Backends = f.backends(jobs, start.Guessed)
+	// A Job that initialises needs its database, however the hooks have come to start early.
+	initialises := len(waits) == 0 && slices.ContainsFunc(jobs, func(job *object) bool {
+		return Initialises(job) && f.showsItsNeeds(job)
+	})
+	start.Backends = f.backends(jobs, initialises)
 	start.First = f.withNeeds(start.Backends)
 	if len(waits) > 0 {
 		return start
