@@ -52,7 +52,8 @@ func scanCommand() *cobra.Command {
 		"in place of a report, write each Application as rehook transforms it into a folder in `DIR`")
 	flags.StringVar(&c.backOut, "back-out", "",
 		"in place of a report, print the patch that takes rehook out of the Application `NAME` and loses no data")
-	settings.Since = flags.String("since", "", "judge only what has changed since the git `REF`, and fail only on what is new")
+	settings.Since = flags.String("since", "",
+		"judge only what has changed since the git `REF`, and fail only on what is new")
 	c.failOn = cli.AddChoice(c.Command, "fail-on", "exit with 1 on such findings", scan.Thresholds...)
 	flags.StringArrayVar(&settings.Accept, "accept", nil,
 		"let a rule's findings fail nothing, given as `RULE[:APPLICATIONS]` (repeatable)")
@@ -68,7 +69,8 @@ func scanCommand() *cobra.Command {
 		"take a plugin for helm, kustomize or directory, given as `NAME=TOOL` (repeatable)")
 	flags.StringVar(&settings.ArgoCDNamespace, "argocd-namespace", "",
 		"the namespace `NS` in which Argo CD runs (default: that of its projects, or argocd)")
-	flags.StringVar(&settings.ArgoCDVersion, "argocd-version", "", "`X.Y`, 2.10 or later (default: the one that the repository installs)")
+	flags.StringVar(&settings.ArgoCDVersion, "argocd-version", "",
+		"`X.Y`, 2.10 or later (default: the one that the repository installs)")
 	flags.StringVar(&settings.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
 	flags.StringSliceVarP(&settings.APIVersions, "api-versions", "a", nil, "more `APIS` that templates see")
 	flags.StringArrayVar(&c.maps, "map", nil, "read a git or chart repository from a folder, given as `URL=DIR` (repeatable)")

@@ -50,8 +50,9 @@ func saysChange(text string) bool {
 }
 
 var (
-	// literal matches a comment, and a text in quotes that runs nothing.
-	literal   = release.Pattern(`(?m)(?:^|\s)#.*$|'[^']*'|"(?:[^"\\$` + "`" + `]|\\.|\$[^("])*"|\$?\$\(\(.*?\)\)|\$\([A-Z_]+\)|\d?>&\d|\\\n`)
+	// literal matches what runs nothing: a comment, a text in quotes, a sum, a pod's variable, >&2 and a line's \.
+	literal = release.Pattern(`(?m)(?:^|\s)#.*$|'[^']*'|"(?:[^"\\$` + "`" + `]|\\.|\$[^("])*"|` +
+		`\$?\$\(\(.*?\)\)|\$\([A-Z_]+\)|\d?>&\d|\\\n`)
 	separator = release.Pattern(` -- |\$*\(|[;&|)\n` + "`]")
 )
 
@@ -84,9 +85,10 @@ const (
 
 var (
 	// leadingWord matches what comes before a command: a keyword, a duration, an assignment or a redirection.
-	leadingWord  = release.Pattern(`^(?:if|then|elif|else|while|until|do|!|\{|exec|timeout|\d+[smh]?|\w+=.*|\d?[<>].*)$`)
-	idleCommands = strings.Fields("fi done } for [ [[ ] ]] test echo printf sleep exit set true false : break continue " +
-		"local export date seq expr grep egrep awk jq wc head tail cut tr sort cat")
+	leadingWord = release.Pattern(`^(?:if|then|elif|else|while|until|do|!|\{|exec|timeout|` +
+		`\d+[smh]?|\w+=.*|\d?[<>].*)$`)
+	idleCommands = strings.Fields("fi done } for [ [[ ] ]] test echo printf sleep exit set true false : " +
+		"break continue local export date seq expr grep egrep awk jq wc head tail cut tr sort cat")
 	lookingCommands = strings.Fields("nc ncat nslookup dig host getent ping pg_isready")
 	sendingFlags    = strings.Fields("-X --request -d --data --json -F --form -T --upload-file --post- --method")
 	lookingVerbs    = strings.Fields("get wait status describe version ping health cluster-info")

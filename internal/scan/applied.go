@@ -39,7 +39,7 @@ func (w *walk) applied(ctx context.Context, row *Row, release *application.Relea
 	var manifests bytes.Buffer
 	err = host.TransformForArgoCD(options, &manifests, io.Discard, inputs(rendered)...)
 	if errors.Is(err, pipeline.ErrFindings) {
-		err = fmt.Errorf("rehook stops on %s, so Argo CD applies nothing; scan it without --show for the findings", row.Name)
+		err = fmt.Errorf("rehook stops on %s, so Argo CD applies nothing; a scan without --show says why", row.Name)
 	}
 	return []yaml.Input{{Name: "rehook", Data: manifests.Bytes()}}, err
 }

@@ -87,7 +87,8 @@ func splitRules(text string) []string {
 // acceptedFor returns the rules that the user has accepted for an application.
 func (s *Scanner) acceptedFor(it item) (rules []string) {
 	for _, a := range s.options.accept {
-		if doublestar.MatchUnvalidated(a.names, it.Name) || doublestar.MatchUnvalidated(a.names, it.Namespace+"/"+it.Name) {
+		if doublestar.MatchUnvalidated(a.names, it.Name) ||
+			doublestar.MatchUnvalidated(a.names, it.Namespace+"/"+it.Name) {
 			rules = append(rules, a.rule)
 		}
 	}
@@ -119,7 +120,8 @@ func (r *Row) timeOf(f finding.Finding) Time {
 // soonest returns the first of the findings that count and show soonest, and that time. It is empty if none counts.
 func (r *Row) soonest(findings []finding.Finding) (finding.Finding, Time) {
 	for _, at := range times {
-		if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return check.Counts(f) && r.timeOf(f) == at }); i >= 0 {
+		showsThen := func(f finding.Finding) bool { return check.Counts(f) && r.timeOf(f) == at }
+		if i := slices.IndexFunc(findings, showsThen); i >= 0 {
 			return findings[i], at
 		}
 	}

@@ -103,7 +103,8 @@ func (w *walk) settingsOf(row *Row, release *application.Release) *predict.Appli
 	}
 	for _, entry := range spec.IgnoreDifferences {
 		settings.IgnoreDifferences = append(settings.IgnoreDifferences, finding.IgnoredFields{
-			Group: entry.Group, Kind: entry.Kind, Namespace: entry.Namespace, Name: entry.Name, JSONPointers: pointersOf(entry),
+			Group: entry.Group, Kind: entry.Kind, Namespace: entry.Namespace, Name: entry.Name,
+			JSONPointers: pointersOf(entry),
 		})
 	}
 	return settings

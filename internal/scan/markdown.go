@@ -62,8 +62,9 @@ func (r *Report) Markdown(w io.Writer) error {
 func (r *Report) headline() string {
 	var fine, worse, gaps int
 	for _, row := range r.Rows {
+		isShown := func(f finding.Finding) bool { return r.shows(row, f) }
 		switch {
-		case slices.ContainsFunc(row.atStake(), func(f finding.Finding) bool { return r.shows(row, f) }) && r.Since != nil:
+		case r.Since != nil && slices.ContainsFunc(row.atStake(), isShown):
 			worse++
 		case row.isGap():
 			gaps++
@@ -74,7 +75,8 @@ func (r *Report) headline() string {
 	switch {
 	case r.Since == nil:
 		engine := check.EngineName(pipeline.Options{ArgoCDVersion: r.ArgoCDVersion})
-		return fmt.Sprintf("%s, %d of %s fine", engine, fine, counted(len(r.Rows), "application is", "applications are"))
+		all := counted(len(r.Rows), "application is", "applications are")
+		return fmt.Sprintf("%s, %d of %s fine", engine, fine, all)
 	case worse > 0:
 		return "this change makes " + applications(worse) + " worse"
 	case gaps > 0:

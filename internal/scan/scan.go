@@ -65,7 +65,8 @@ type Scanner struct {
 	// cluster holds the live objects that the user has given.
 	cluster       []discover.Object
 	listsClusters bool
-	// live holds those files as they are, and installed their Applications that have synced. It is nil if they list none.
+	// live holds those files as they are, and installed their Applications that have synced.
+	// That is nil if they list none.
 	live      []yaml.Input
 	installed map[string]bool
 	// platform and readings are set by the first walk.

@@ -72,7 +72,7 @@ func (s *Scanner) Gate(ctx context.Context) (*Report, error) {
 		}
 		return isOld || row.Error == "" && row.Kind == discover.ApplicationSet
 	})
-	slices.Sort(since.NotChecked)
+	since.NotChecked = slices.Compact(slices.Sorted(slices.Values(since.NotChecked)))
 	earlier, gone := base.counterparts(w, rows, unreached)
 	w.each(len(rows), func(i int) {
 		var before *Row

@@ -41,7 +41,9 @@ func (w *walk) pass(ctx context.Context, it item) (made []item, isPassed bool) {
 			var rendered application.Rendered
 			rendered, err = fetch.Within(ctx, w.Timeout, release.Render)
 			made = append(made, w.madeBy(it, release, rendered)...)
-			if isFlux && err == nil {
+			if err != nil {
+				w.hiding.Store(w.declared(it).Digest, true)
+			} else if isFlux {
 				in.Add("", rendered.Files[0].Data)
 			}
 		}
@@ -72,6 +74,7 @@ func (s *Scanner) inRepository(location string) string { return strings.TrimPref
 var namedPath = regexp.MustCompile(`(?:\bpath"?: *["']?([\w./$-]*)|([\w.$-]*/[\w./$-]*))([*{]|\$\{)?`)
 
 // guessDigest stands in where the sources cannot be read. It covers the object, and the paths that it seems to name.
+// The applications that a chart or a kustomization hides may name any.
 func (w *walk) guessDigest(it item) digest {
 	in, text := w.declared(it), it.Text
 	add := func(location string) {
@@ -80,12 +83,14 @@ func (w *walk) guessDigest(it item) digest {
 			in.Add("", sum[:])
 		}
 	}
-	switch it.Kind {
-	case discover.Application, discover.ApplicationSet:
-	case discover.KindFile:
+	_, isHiding := w.hiding.Load(in.Digest)
+	switch {
+	case it.Kind == discover.KindFile:
 		add(it.Place.File)
 		text, _ = w.Repository.ReadFile(filepath.ToSlash(w.inRepository(it.Place.File)))
-	default:
+	case isHiding || it.Text == nil:
+		add(w.root)
+	case it.Kind != discover.Application && it.Kind != discover.ApplicationSet:
 		add(it.Place.File)
 		add(filepath.Dir(it.From))
 	}

@@ -33,6 +33,8 @@ type walk struct {
 	built, excluded sync.Map
 	// skips, if set, says which applications need no judgement and no row. Several goroutines call it.
 	skips func(item, digest) bool
+	// hiding holds the applications that may make others, and that could not be rendered to find out.
+	hiding sync.Map
 	// keepsSubjects is for one application: a report on thousands must not hold their manifests.
 	keepsSubjects bool
 	// secrets are the cluster Secrets that applications have rendered.

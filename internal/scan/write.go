@@ -135,7 +135,8 @@ func (s *Scanner) openOutput(dir string) (string, error) {
 	if contains(dir, cmp.Or(s.target, s.root)) {
 		return "", errors.New("it holds what is scanned; give the output a folder of its own")
 	}
-	s.options.exclude = append(s.options.exclude, exclusion{s.root, globMeta.ReplaceAllString(filepath.ToSlash(dir), `\$0`)})
+	pattern := globMeta.ReplaceAllString(filepath.ToSlash(dir), `\$0`)
+	s.options.exclude = append(s.options.exclude, exclusion{s.root, pattern})
 	return dir, nil
 }
 
@@ -260,7 +261,8 @@ func (w *Written) Print(out, findings io.Writer) error {
 		fmt.Fprintf(&lines, "Left out, since Flux applies them: %d.\n", w.flux)
 	}
 	if len(w.others) > 0 {
-		fmt.Fprintf(&lines, "Left as they were, since no Application of this run has them: %s.\n", output.Names(w.others))
+		names := output.Names(w.others)
+		fmt.Fprintf(&lines, "Left as they were, since no Application of this run has them: %s.\n", names)
 	}
 	_, detailsErr := io.WriteString(findings, details.String())
 	_, err := io.WriteString(out, lines.String())

@@ -22,7 +22,8 @@ type Finder struct {
 	Renderer   *application.Renderer
 	// Timeout limits each build of a kustomization or a chart.
 	Timeout time.Duration
-	// Cluster holds the live objects that the user has given. ListsClusters says that no cluster Secret is missing there.
+	// Cluster holds the live objects that the user has given.
+	// ListsClusters says that no cluster Secret is missing there.
 	Cluster       []Object
 	ListsClusters bool
 	// Excludes says whether a file or a folder is to be passed over.
