@@ -43,13 +43,17 @@ func (s *Scanner) Gate(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--since: %w", err)
 	}
+	var base *baseline
+	var surveying sync.WaitGroup
+	before := s.earlier(tree.Dir)
+	surveying.Go(func() { base = before.survey(ctx) })
 	w, found, err := s.start(ctx, nil)
+	surveying.Wait()
+	defer base.close()
 	if err != nil {
 		return nil, err
 	}
 	defer w.Renderer.Close()
-	base := s.earlier(tree.Dir).survey(ctx)
-	defer base.close()
 
 	since, unreached := &Since{Revision: s.options.since, Commit: tree.Commit}, map[digest]bool{}
 	w.skips = func(_ item, d digest) bool {
@@ -75,11 +79,11 @@ func (s *Scanner) Gate(ctx context.Context) (*Report, error) {
 	since.NotChecked = slices.Compact(slices.Sorted(slices.Values(since.NotChecked)))
 	earlier, gone := base.counterparts(w, rows, unreached)
 	w.each(len(rows), func(i int) {
-		var before *Row
+		var old *Row
 		if earlier[i] != nil && rows[i].sources != nil {
-			before, _ = base.walk.check(ctx, *earlier[i])
+			old, _ = base.walk.check(ctx, *earlier[i])
 		}
-		rows[i].compare(before, earlier[i] == nil)
+		rows[i].compare(old, earlier[i] == nil)
 	})
 	// What could not be checked may still make them.
 	if !slices.ContainsFunc(rows, func(row *Row) bool { return row.Error != "" }) {
