@@ -21,8 +21,9 @@ func TestOrdinaryJobWithTTLUnderSelfHeal(t *testing.T) {
 		t.Run("with rehook it runs once a version", func(t *testing.T) {
 			t.Parallel()
 			r := newRelease(t, bed, input)
+			r.Automate()
 			must.Succeed(t, r.Install(t.Context(), r.rehooked(1).Manifests))
-			must.Succeed(t, r.SelfHeal(t.Context()))
+			must.Succeed(t, r.AwaitHealthy(t.Context()))
 			healConfigMap(r)
 			const ttls = "jsonpath={.items[*].spec.ttlSecondsAfterFinished}"
 			if ttl := must.Get(bed.Kubectl(t.Context(), "", "-n", r.Name, "get", "jobs", "-o", ttls))(t); ttl != "" {
