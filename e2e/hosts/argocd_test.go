@@ -193,9 +193,9 @@ func (s site) misspeltOptIn(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	must.Succeed(t, git.Commit(t.Context(), map[string]string{"shop/prod.yaml": "greeting: hi"}))
 	spec := s.fromManual(t, "guide.md", "stand-in.yaml", git)
-	spec.Sources[0].Helm.Parameters[0].Name = "rehook.enable"
+	spec.Sources[0].Helm.FileParameters[0].Name = "rehook.enable"
 	state := must.Get(s.create(t, "misspelt", spec).Refresh(t.Context()))(t)
-	wantText(t, state.Describe(), "ComparisonError", "rehook.enable is set, and rehook.enabled is not")
+	wantText(t, state.Describe(), "ComparisonError", "rehook.enable cannot be a file parameter")
 }
 
 func (s site) pluginWithError(t *testing.T) {
