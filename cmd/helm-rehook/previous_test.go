@@ -204,7 +204,7 @@ func TestACertificateIsRenewedWithItsBundleBeforeItExpires(t *testing.T) {
 			t.Parallel()
 			first, _ := renderChart(t, "certificate", test.flags...)
 			first = aged(t, first, test.aging, test.days)
-			flags := append(test.flags, "--strict", "--previous", saved(t, first))
+			flags := slices.Concat(test.flags, []string{"--strict", "--previous", saved(t, first)})
 			manifests, findings := renderChart(t, "certificate", flags...)
 			before, after := valuesOf(t, first), valuesOf(t, manifests)
 			changed := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(key string) bool {

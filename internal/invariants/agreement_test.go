@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the tests allocate much and keep little
 	testscript.Main(m, map[string]func(){"rehook": func() { os.Exit(cli.Main("rehook", nil)) }})
 }
 

@@ -71,6 +71,9 @@ func checkFiles(t *testing.T, pattern string) {
 				inferred, _ := transformText(t, input, options)
 				options.Namespace = namespace
 				given, _ := transformText(t, input, options)
+				if given == inferred {
+					return
+				}
 				if given, inferred = dependsOn.ReplaceAllString(given, ""), dependsOn.ReplaceAllString(inferred, ""); given != inferred {
 					t.Errorf("--namespace changes the output:\n%s", firstDifference(inferred, given))
 				}

@@ -90,7 +90,7 @@ func transformText(t reporter, input string, options transform.Options) (string,
 }
 
 func firstDifference(before, after string) string {
-	a, b := separator.Split(before, -1), separator.Split(after, -1)
+	a, b := documents(before), documents(after)
 	for i := range min(len(a), len(b)) {
 		if a[i] != b[i] {
 			return a[i] + "became\n" + b[i]
@@ -153,6 +153,10 @@ func (r *run) textIsKept() {
 		// An empty list has no leaf.
 		if slices.Equal(before, after) && strings.Count(m.origin.text, "[]") == strings.Count(m.text, "[]") {
 			r.Errorf("%s is unchanged but not byte for byte", m)
+		}
+		// What both end in is kept. For a CRD that is nearly all.
+		for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+			before, after = before[:len(before)-1], after[:len(after)-1]
 		}
 		isFree := func(l leaf) bool {
 			return mayChange.MatchString(l.path) && (m.Kind == "Secret" || !strings.HasPrefix(l.path, ".data")) ||

@@ -30,15 +30,26 @@ type manifest struct {
 type identity struct{ kind, namespace, name string }
 
 var (
-	separator  = regexp.MustCompile(`(?m)^---[ \t]*\n`)
 	tagComment = regexp.MustCompile(`(?m)^# tag: (\d+)$`)
 	kindLine   = regexp.MustCompile(`(?m)^["']?kind["']?:`)
 )
 
+// documents splits a stream at its separators. A regular expression would take seconds on the largest chart.
+func documents(stream string) []string {
+	var all []string
+	start, at := 0, 0
+	for line := range strings.Lines(stream) {
+		if at += len(line); strings.HasPrefix(line, "---") && strings.TrimLeft(line[3:], " \t") == "\n" {
+			all, start = append(all, stream[start:at-len(line)]), at
+		}
+	}
+	return append(all, stream[start:])
+}
+
 // tagged gives each object a comment with its number.
 func tagged(stream string) string {
 	var out strings.Builder
-	for i, document := range separator.Split(stream, -1) {
+	for i, document := range documents(stream) {
 		out.WriteString("---\n")
 		if kindLine.MatchString(document) {
 			fmt.Fprintf(&out, "# tag: %d\n", i)
@@ -50,7 +61,7 @@ func tagged(stream string) string {
 
 func parse(stream, namespace string) ([]*manifest, error) {
 	var all []*manifest
-	for _, document := range separator.Split(stream, -1) {
+	for _, document := range documents(stream) {
 		if !kindLine.MatchString(document) {
 			continue
 		}

@@ -84,7 +84,7 @@ func TestAFailedRenameTakesBackTheOthers(t *testing.T) {
 	sub, away, prepared := filepath.Join(dir, "sub"), filepath.Join(t.TempDir(), "away"), 0
 	moveAway := func() error {
 		if prepared++; prepared == len(files) {
-			must(t, os.Rename(sub, away))
+			return os.Rename(sub, away)
 		}
 		return nil
 	}

@@ -97,8 +97,8 @@ func (c *cluster) leaveOut(o *object, why difference) {
 }
 
 // unmetNeed starts the difference of an object that lacks something. Behind rehook, one ID names all such.
-func (c *cluster) unmetNeed(why *cause, details ...string) difference {
-	d := why.Of(details...)
+func (c *cluster) unmetNeed(why *cause) difference {
+	d := why.Of()
 	switch {
 	case !c.behindRehook():
 	case c.NoHooks && d.Effect() == finding.Stuck:

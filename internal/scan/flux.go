@@ -30,7 +30,7 @@ func (w *walk) kustomizations(ctx context.Context, objects []discover.Object) ([
 			break
 		}
 		outer, inner := w.splitOutermost(pending)
-		rows, objects = append(rows, w.follow(ctx, items(outer))...), append(rest, inner...)
+		rows, objects = append(rows, w.follow(ctx, items(outer))...), slices.Concat(rest, inner)
 	}
 	return rows, objects
 }

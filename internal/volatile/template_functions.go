@@ -1,5 +1,3 @@
-// Package volatile knows the template functions whose results do not follow from the chart and its
-// values: the clock, the random functions and lookup. It does not link the Helm SDK.
 package volatile
 
 import (

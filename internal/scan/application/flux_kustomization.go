@@ -74,7 +74,7 @@ func (r *Renderer) OpenKustomization(
 	switch {
 	case errors.Is(err, ErrNotFound) && id.Name == BootstrapSource:
 		err = nil
-	case errors.Is(err, ErrNotFound) && missing == nil && filepath.Join("/", dir) != filepath.Join("/"):
+	case errors.Is(err, ErrNotFound) && missing == nil && filepath.Join("/", dir) != string(filepath.Separator):
 		release.Notes, err = []string{fmt.Sprintf("%s/%s was taken to be this repository.", id.Kind, id.Name)}, nil
 	case err != nil:
 	case id.Kind == "GitRepository":

@@ -1,0 +1,2 @@
+// Package output writes manifests to files and folders, and findings as text, JSON and SARIF.
+package output
