@@ -120,8 +120,10 @@ type reader struct {
 }
 
 // Helm is not at hand, so its two commands go to this program. Go runs in the checkout.
+// kubectl would reach whichever cluster the developer has.
 const tools = `
 helm() { if [ "$1" = rehook ]; then helm-rehook "${@:2}"; else helm-sdk "$@"; fi; }
+kubectl() { echo "a block that needs a cluster is a step for e2e" >&2; return 3; }
 go() { HOME=$REAL_HOME command go -C "$ROOT" "$@"; }
 `
 

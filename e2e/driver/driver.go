@@ -57,7 +57,7 @@ type Plan struct {
 	Rehook rehook.Binary
 }
 
-// Prepare creates the release's namespaces and tells the stand-in kubelet about it.
+// Prepare creates the release's namespaces and tells the simulated kubelet about it.
 func Prepare(ctx context.Context, bed *testbed.Bed, release manifest.Release, expectations Expectations) error {
 	behaviour, err := expectations.behaviour(release, 1)
 	if err != nil {

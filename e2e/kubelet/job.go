@@ -10,7 +10,7 @@ import (
 	"github.com/rehook/rehook/e2e/manifest"
 )
 
-// job is what the stand-in knows of a Job.
+// job is what the kubelet knows of a Job.
 type job struct {
 	// name is the one in the chart.
 	name string

@@ -1,4 +1,4 @@
-// Package kubelet is the test bed's one stand-in. It runs no containers: it moves pods
+// Package kubelet simulates the test bed's one node. It runs no containers: it moves pods
 // through their phases, binds claims, hands out addresses, and records what ran.
 // Only the kubectl steps of rehook's helpers are really executed.
 package kubelet
@@ -19,7 +19,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// Cluster is how the stand-in and its helper steps reach the API server.
+// Cluster is how the kubelet and its helper steps reach the API server.
 type Cluster struct {
 	Client kubernetes.Interface
 	// Host and Port are the API server's address, and CA its certificate.
@@ -30,7 +30,7 @@ type Cluster struct {
 	Dir string
 }
 
-// Kubelet is a running stand-in.
+// Kubelet is a running simulation.
 type Kubelet struct {
 	cluster Cluster
 	cache   informers.SharedInformerFactory
@@ -45,7 +45,7 @@ type Kubelet struct {
 	runs       []*Run
 }
 
-// Start runs the stand-in until ctx ends.
+// Start runs the kubelet until ctx ends.
 func Start(ctx context.Context, cluster Cluster) (*Kubelet, error) {
 	k := &Kubelet{
 		cluster:    cluster,
@@ -82,7 +82,7 @@ func Start(ctx context.Context, cluster Cluster) (*Kubelet, error) {
 	return k, ctx.Err()
 }
 
-// Wait returns once the stand-in has stopped, after its context has ended.
+// Wait returns once the kubelet has stopped, after its context has ended.
 func (k *Kubelet) Wait() {
 	k.cache.Shutdown()
 	k.workers.Wait()

@@ -14,7 +14,7 @@ import (
 const (
 	// runTime is long enough for Jobs that start together to be seen to overlap.
 	runTime = time.Second
-	// recheck is how often a waiting pod looks at the stand-in's own caches.
+	// recheck is how often a waiting pod looks at the kubelet's own caches.
 	recheck = 100 * time.Millisecond
 )
 
@@ -63,7 +63,7 @@ func (k *Kubelet) podGone(pod *corev1.Pod) {
 	}
 }
 
-// live runs the pod. alive ends when the pod is deleted, ctx only with the stand-in.
+// live runs the pod. alive ends when the pod is deleted, ctx only with the kubelet.
 func (w *podWorker) live(ctx, alive context.Context) {
 	helper := isHelper(w.pod)
 	// A helper reads its environment step by step, as each container starts.

@@ -7,20 +7,25 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
-// grant is a rule that lets an account update or patch, in one namespace or with none in all.
-type grant struct {
-	release.Permission
-	namespace string
-}
+// grant is a rule that lets an account update or patch.
+type grant struct{ release.Permission }
 
 // grants tells what the release's accounts may change.
 type grants struct {
-	of func(account release.Key) []grant
+	of func(account release.Key) *accountGrants
+}
+
+type accountGrants struct {
+	all         []grant
+	byNamespace map[string][]grant
+	// names are those to which some of the grants are limited.
+	names []string
 }
 
 func newGrants(r *release.Release) grants {
 	permissions := release.Memo(r.Permissions)
-	return grants{release.Memo(func(account release.Key) (all []grant) {
+	return grants{release.Memo(func(account release.Key) *accountGrants {
+		g := &accountGrants{byNamespace: map[string][]grant{}}
 		for _, binding := range r.Bindings(account) {
 			var rules []release.Permission
 			if role := r.Resolve(binding.Role(), binding.Events); role != nil {
@@ -31,33 +36,26 @@ func newGrants(r *release.Release) grants {
 			}
 			for _, rule := range rules {
 				if rule.Allows("update", "patch") {
-					all = append(all, grant{rule, binding.Namespace})
+					g.all, g.names = append(g.all, grant{rule}), append(g.names, rule.Names...)
+					g.byNamespace[binding.Namespace] = append(g.byNamespace[binding.Namespace], grant{rule})
 				}
 			}
 		}
-		return all
+		return g
 	})}
-}
-
-// namedBy returns the names to which the account's rights to change are limited.
-func (g grants) namedBy(account release.Key) []string {
-	var names []string
-	for _, grant := range g.of(account) {
-		names = append(names, grant.Names...)
-	}
-	return names
 }
 
 // mayChange reports whether the account may change the object, or with a subresource that part of it.
 func (g grants) mayChange(account release.Key, o *object, subresource string) bool {
-	return slices.ContainsFunc(g.of(account), func(grant grant) bool { return grant.covers(o, subresource) })
+	covers := func(grant grant) bool { return grant.covers(o, subresource) }
+	in := g.of(account).byNamespace
+	return slices.ContainsFunc(in[""], covers) || slices.ContainsFunc(in[o.Namespace], covers)
 }
 
 func (g grant) covers(o *object, subresource string) bool {
 	// A plural may change its kind's last letter, and adds at most three.
 	stem := strings.ToLower(o.Kind[:len(o.Kind)-1])
-	return (g.namespace == "" || g.namespace == o.Namespace) &&
-		(len(g.Names) == 0 || slices.Contains(g.Names, o.Name)) &&
+	return (len(g.Names) == 0 || slices.Contains(g.Names, o.Name)) &&
 		(slices.Contains(g.Groups, o.Group) || slices.Contains(g.Groups, "*")) &&
 		slices.ContainsFunc(g.Resources, func(resource string) bool {
 			plural, part, _ := strings.Cut(resource, "/")

@@ -32,7 +32,7 @@ func FindOperated(r *release.Release) []Operated {
 			continue
 		}
 		seen[account] = true
-		for _, grant := range rights.of(account) {
+		for _, grant := range rights.of(account).all {
 			for _, group := range grant.Groups {
 				if known := byGroup[group]; len(known) == 0 || known[len(known)-1] != workload {
 					byGroup[group] = append(known, workload)

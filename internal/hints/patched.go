@@ -38,7 +38,7 @@ func FindPatched(r *release.Release) []Patched {
 		}
 		script := ScriptsOf(hook.Containers())
 		names := nameWord().FindAllString(script, -1)
-		names = slices.Compact(slices.Sorted(slices.Values(append(names, rights.namedBy(account)...))))
+		names = slices.Compact(slices.Sorted(slices.Values(append(names, rights.of(account).names...))))
 		assigned := assignments(script)
 		for _, name := range names {
 			for _, o := range byName[name] {

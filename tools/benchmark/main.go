@@ -44,7 +44,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.large, "large", "../shared/corpus/large/kube-prom-stack.yaml.gz", "a rendered chart with megabytes of CRDs; may be gzipped")
 	flag.StringVar(&b.small, "small", "../shared/corpus/ingress-nginx.yaml", "a small rendered chart")
-	flag.StringVar(&b.charts, "charts", "testdata/charts", "a folder of charts; NAME.values.json beside one gives its values")
+	flag.StringVar(&b.charts, "charts", "examples/gitops/charts", "a folder of charts; NAME.values.json beside one gives its values")
 	flag.Float64Var(&b.patience, "patience", 1, "multiplies the time that each measurement may take; 0 runs each command once")
 	var names []string
 	for _, p := range parts {
