@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -59,6 +60,15 @@ func (b *Bed) startControlPlane() error {
 func (b *Bed) startAPIServer(etcd, port string) error {
 	// No request should ever have to queue.
 	const seats = "10000"
+	// Nothing would count a quota or lift a node's taints, and only a proxy can answer a webhook.
+	disabled := "ResourceQuota,TaintNodesByCondition"
+	if b.Options.Proxy == "" {
+		disabled += ",MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
+	}
+	egress, err := b.writeEgress()
+	if err != nil {
+		return err
+	}
 	if err := b.Serve("kube-apiserver", Environment{}, "kube-apiserver",
 		"--etcd-servers="+etcd, "--etcd-compaction-interval=1m",
 		"--bind-address="+Loopback, "--secure-port="+port,
@@ -66,8 +76,7 @@ func (b *Bed) startAPIServer(etcd, port string) error {
 		"--tls-cert-file=serving.crt", "--tls-private-key-file=serving.key",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--allow-privileged",
 		"--service-account-issuer=rehook-e2e", "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
-		// Nothing would answer a webhook, count a quota or lift a node's taints.
-		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ResourceQuota,TaintNodesByCondition",
+		"--disable-admission-plugins="+disabled, "--egress-selector-config-file="+egress,
 		"--enable-priority-and-fairness="+strconv.FormatBool(b.Options.FlowControl), "--max-requests-inflight="+seats, "--max-mutating-requests-inflight="+seats,
 		// Streamed lists need a newer etcd than some systems get.
 		"--feature-gates=WatchList=false",
@@ -83,6 +92,20 @@ func (b *Bed) startAPIServer(etcd, port string) error {
 	return b.AwaitStart("kube-apiserver", func() error {
 		return b.Client.Discovery().RESTClient().Get().AbsPath("/readyz").Do(b.life).Error()
 	})
+}
+
+// writeEgress returns the file that sends all calls but those to etcd through the proxy, if there is one.
+func (b *Bed) writeEgress() (string, error) {
+	if b.Options.Proxy == "" {
+		return "", nil
+	}
+	path := filepath.Join(b.Dir, "egress.yaml")
+	return path, os.WriteFile(path, fmt.Appendf(nil, `apiVersion: apiserver.k8s.io/v1beta1
+kind: EgressSelectorConfiguration
+egressSelections:
+- {name: cluster, connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %[1]q}}}}
+- {name: controlplane, connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %[1]q}}}}
+`, b.Options.Proxy), 0o600)
 }
 
 func (b *Bed) writeCredentials(port string) error {

@@ -35,6 +35,8 @@ type Options struct {
 	Flux bool
 	// FlowControl turns on API Priority and Fairness, without which some clients slow themselves to five requests a second.
 	FlowControl bool
+	// Proxy is the Unix socket of an HTTP proxy. With it the API server calls webhooks, and only through that proxy.
+	Proxy string
 	// Kinds are served from the start: see [Bed.ServeKinds].
 	Kinds []manifest.CustomKind
 	// OpenSchema drops the schema of Applications, which saves much time and lets a wrong field pass.
