@@ -42,7 +42,10 @@ var exactRule = &pass.Rule{
 // homeOf returns the namespace for what rehook adds, and how to spell it. It is one that the release has objects in,
 // since its own need not exist otherwise. A release of only cluster-scoped objects has none.
 func homeOf(p *pass.Pass) (home, written string, found bool) {
-	namespaced := p.Select(func(o *object) bool { return !o.NeverApplied && !p.IsClusterScoped(o) })
+	// The hooks of the other side count, so that switching sides moves nothing.
+	namespaced := slices.DeleteFunc(slices.Concat(p.Objects(), common.LeftOutHooks.Get(p)), func(o *object) bool {
+		return o.NeverApplied || p.IsClusterScoped(o)
+	})
 	if len(namespaced) == 0 {
 		return "", "", false
 	}
@@ -83,7 +86,7 @@ type exact struct {
 // adopts a running release, whose former hooks Argo CD does not compare until then.
 func (e exact) addDigest() *object {
 	hooks := e.Select(func(o *object) bool { return o.RunsAt(release.Sync) })
-	if len(hooks) == 0 && !common.LeftOutHooks.Get(e.Pass) && !slices.ContainsFunc(e.Objects(), (*object).IsPromoted) {
+	if len(hooks)+len(common.LeftOutHooks.Get(e.Pass)) == 0 && !slices.ContainsFunc(e.Objects(), (*object).IsPromoted) {
 		return nil
 	}
 	digest := e.Add(e.owner.Digest(release.Digest(hooks)))

@@ -6,8 +6,8 @@ import (
 	"github.com/rehook/rehook/internal/release"
 )
 
-// LeftOutHooks is set if the rule lifecycle has dropped some.
-var LeftOutHooks = pass.Result[bool]{Of: finding.RuleLifecycle}
+// LeftOutHooks holds the hooks that the rule has dropped.
+var LeftOutHooks = pass.Result[[]*object]{Of: finding.RuleLifecycle}
 
 // lifecycleRule keeps the hooks of the side that the user chose.
 var lifecycleRule = &pass.Rule{
@@ -30,7 +30,7 @@ var lifecycleRule = &pass.Rule{
 			case otherSideOnly(o) && needed[o]:
 			case otherSideOnly(o):
 				p.RemoveEvents(o, release.Sync)
-				LeftOutHooks.Set(p, true)
+				LeftOutHooks.Set(p, append(LeftOutHooks.Get(p), o))
 				note := p.Note(o, "Left out: Helm would not create it at this point of the lifecycle.")
 				if note.Advise("Switch to %s after the first sync.", finding.UpgradeLifecycle); side == release.Upgrade {
 					note.Advise("A new cluster needs %s first.", finding.InstallLifecycle)
