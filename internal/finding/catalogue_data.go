@@ -2,7 +2,7 @@ package finding
 
 var dataEntries = []Entry{{
 	ID:      RuleState,
-	Summary: "A hook that Helm leaves in place becomes an ordinary, tracked object if it is install-only, is never deleted, is used by an ordinary object, or is a volume, namespace, CRD, workload, custom resource or post-hook webhook.",
+	Summary: "A hook that is meant to last, such as a claim, a Namespace or an install-only Secret, becomes an ordinary, tracked object.",
 	Reason:  "Helm creates such an object once, or at most at each upgrade. Argo CD would delete it and create it again at every sync.",
 	Remedy:  Say("Make it an ordinary object."),
 	Chart:   ordinary,
@@ -13,7 +13,7 @@ var dataEntries = []Entry{{
 `,
 }, {
 	ID: RuleRecreatedData, ReportedFor: forArgoCD,
-	Summary: "Reports data that every sync deletes because its author gave it, or a hook that needs it, an Argo CD phase. rehook stops if Helm writes that data only at install.",
+	Summary: "rehook reports data that every sync deletes because its author gave it, or a hook that needs it, an Argo CD phase. rehook stops if Helm writes that data only at install.",
 	Reason:  "Argo CD deletes a hook of any kind before every sync.",
 	Remedy:  Say("Give the hook that has `argocd.argoproj.io/hook` an `events` override, so that rehook may place both."),
 	Chart:   ordinary,
@@ -41,12 +41,12 @@ var dataEntries = []Entry{{
 	Chart:   "Leave the keys that a pod writes out of the template, or let the pod create the object.",
 }, {
 	ID: RuleLostValue, ReportedFor: []string{"--previous"},
-	Summary: "Stops a render that would replace a generated value that may be in use, or an encrypted Secret.",
+	Summary: "rehook stops a render that would replace a generated value that may be in use, or an encrypted Secret.",
 	Reason:  "A database keeps the password that it was set up with, and the old output may hold the only copy.",
 	Remedy:  Say("Give `--previous` the output with the old values. To get new ones, accept the rule for one run."),
 }, {
 	ID: RuleLookup, ReportedFor: forAllButHelm,
-	Summary: "Reports the objects whose templates call `lookup`.",
+	Summary: "rehook reports the objects whose templates call `lookup`.",
 	Reason:  "An engine renders with no cluster, so `lookup` always comes back empty.",
 	Remedy:  Say("Give the chart, as a value, what it would look up."),
 	Chart:   fromValues,
@@ -54,7 +54,7 @@ var dataEntries = []Entry{{
 
 var restEntries = []Entry{{
 	ID: RuleChangingValue, ReportedFor: forAll,
-	Summary: "Reports the random and time-based values of a chart that rotate a Secret, rename an object or keep the application out of sync.",
+	Summary: "rehook reports the random and time-based values of a chart that rotate a Secret, rename an object or keep the application out of sync.",
 	Reason:  "Helm renders once for each release. An engine renders again at each commit and whenever its cache expires.",
 	Remedy:  Say("Set the value yourself, or add the settings to the Application. If you commit the output, render with `--previous`."),
 	Chart:   fromValues,

@@ -37,13 +37,13 @@ var deletionEntries = []Entry{{
 	Reason:  "Charts use such a hook to make Helm remove an object that it would leave. Deleting the application does that already, and a second object of that name would block it.",
 }, {
 	ID: RuleCloudIdentity, ReportedFor: []string{"argocd", "flux", "plain", "--event"},
-	Summary: "Reports a renamed ServiceAccount that has a cloud or Vault identity.",
+	Summary: "rehook reports a renamed ServiceAccount that has a cloud or Vault identity.",
 	Reason:  "AWS, Google Cloud, Azure and Vault trust an account by its name.",
 	Remedy:  Say("Add the new name to the identity's trust policy."),
 	Chart:   "Give the hook a ServiceAccount with a name of its own.",
 }, {
 	ID: RuleLeftBehind, ReportedFor: forAll,
-	Summary: "Notes what stays after deletion although Helm removes it.",
+	Summary: "rehook notes what stays after deletion although Helm removes it.",
 	Reason:  "Argo CD never deletes a CRD with an application, and removes only those delete hooks that have a policy.",
 	Remedy:  Say("Delete it by hand when you no longer want it."),
 	Chart:   "Give a delete hook the policy `hook-succeeded`. Put a CRD into crds/, which Helm keeps too.",
@@ -54,7 +54,7 @@ var deletionEntries = []Entry{{
 	Remedy:  Say("List those finalizers wherever its template or templatePatch sets finalizers."),
 }, {
 	ID: RuleVanishingSource, ReportedFor: forAll,
-	Summary: "Reports an ApplicationSet whose applications render from the git folder or the branch whose removal deletes them.",
+	Summary: "rehook reports an ApplicationSet whose applications render from the git folder or the branch whose removal deletes them.",
 	Reason:  "Argo CD renders delete hooks from the source at the moment of deletion. If the source is gone they never run, and deletion may hang.",
 	Remedy:  Say("Remove an application in two steps: `exclude` its folder in the generator, and delete the folder once the application is gone. Or render from a folder that stays."),
 }}
@@ -82,7 +82,7 @@ var sidecarEntries = []Entry{{
 	Remedy:  Say("Remove the TTL, and let a delete policy clean up."),
 }, {
 	ID: RuleWorkflowHTTPHook, ReportedFor: forAll,
-	Summary: "Reports a Workflow whose lifecycle hook runs an HTTP or plugin template.",
+	Summary: "rehook reports a Workflow whose lifecycle hook runs an HTTP or plugin template.",
 	Reason:  "Such templates run in an agent pod, which older releases of Argo Workflows mishandle when the Workflow is stopped.",
 	Remedy:  Say("Use Argo Workflows 3.5.11, 3.6.0 or later, or make the hook a container template, which needs no agent."),
 }}

@@ -50,14 +50,14 @@ var fieldEntries = []Entry{{
 	Chart:  "Add `namespace: {{ .Release.Namespace }}`.",
 }, {
 	ID: RuleMissingAPI, ReportedFor: forAllButHelm,
-	Summary: "Reports an API that the chart asks the cluster about, where the answer changes what it renders.",
+	Summary: "rehook reports an API that the chart asks the cluster about, where the answer changes what it renders.",
 	Reason: "`helm install` and Argo CD's own Helm source tell a chart the cluster's APIs. A render " +
 		"with no cluster does not.",
 	Remedy: Say("If your cluster has that API, give it with `--api-versions`."),
 	Chart:  "Let a value decide, and fail if the API is then missing.",
 }, {
 	ID: RuleInstanceLabel, ReportedFor: forArgoCD,
-	Summary: "Reports a selector that loses its objects because the Application and the release have " +
+	Summary: "rehook reports a selector that loses its objects because the Application and the release have " +
 		"different names.",
 	Reason: "Argo CD 2 writes the Application's name into each object's `app.kubernetes.io/instance` label.",
 	Remedy: Say("Set `application.resourceTrackingMethod: annotation` in `argocd-cm`, or name the " +

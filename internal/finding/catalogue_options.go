@@ -24,12 +24,12 @@ var helmEntries = []Entry{{
 	Remedy:  Say("Keep %s above Helm's timeout. An upgrade that changes the Job fails until the TTL has removed it.", MinTTL),
 }, {
 	ID: RuleHelmWebhook, ReportedFor: []string{"helm"},
-	Summary: "Reports a webhook configuration that is a hook and outlives the release.",
+	Summary: "rehook reports a webhook configuration that is a hook and outlives the release.",
 	Reason:  "Helm never removes such a hook. With its server gone, a webhook that fails closed refuses every request that it matches.",
 	Remedy:  Say("Delete it before you uninstall. If it matches none of the release's own objects, the override `ordinary: true` has Helm manage it; an installed release needs Helm's take-ownership setting for that."),
 }, {
 	ID: RulePatches, ReportedFor: []string{"--patches"},
-	Summary: "Reports the changes that a HelmRelease's patches cannot express.",
+	Summary: "rehook reports the changes that a HelmRelease's patches cannot express.",
 	Reason:  "A patch can change or drop an object but cannot add one, and kustomize must first accept the chart as it is.",
 	Remedy:  Say("Change the chart, or commit the output of `--engine helm` as a chart of your own."),
 }}
@@ -66,12 +66,12 @@ var optionEntries = []Entry{{
 	Reason:  "Admission policies refuse objects that lack what they demand, and OpenShift refuses a fixed user ID.",
 }, {
 	ID: RuleNotRendered, ReportedFor: forAll,
-	Summary: "Reports an Application, ApplicationSet or HelmRelease whose chart is not in the input.",
+	Summary: "rehook reports an Application, ApplicationSet or HelmRelease whose chart is not in the input.",
 	Reason:  "Nothing can be said of hooks that were never rendered.",
 	Remedy:  Say("Run `helm rehook scan` on it."),
 }, {
 	ID: RuleSecretInFile, ReportedFor: []string{"--output"},
-	Summary: "Reports that the values of Secrets are written to a file. It never fails a run.",
+	Summary: "rehook reports that the values of Secrets are written to a file. It never fails a run.",
 	Reason:  "Whoever can read the file, or the repository that it is committed to, can read them.",
 	Remedy:  Say("Encrypt the files before you commit them, or keep these Secrets out of the chart."),
 }}

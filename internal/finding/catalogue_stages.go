@@ -23,13 +23,13 @@ var stageEntries = []Entry{{
 	Chart:   "Render it only when a value asks for it, and let a finalizer or an owner reference clean up.",
 }, {
 	ID: RuleUpgradeOnly, ReportedFor: forStages,
-	Summary: "Reports an upgrade-only hook that will also run at the first apply.",
+	Summary: "rehook reports an upgrade-only hook that will also run at the first apply.",
 	Reason:  "The engine knows no difference between an install and an upgrade.",
 	Remedy:  Say("For a new cluster, start with %s.", InstallLifecycle),
 	Chart:   repeatable,
 }, {
 	ID: RuleLastingHooks, ReportedFor: forStages,
-	Summary: "Reports the hooks that Helm deletes after success, and that now stay as long as the release.",
+	Summary: "rehook reports the hooks that Helm deletes after success, and that now stay as long as the release.",
 	Reason:  "The engine would create again whatever is deleted.",
 	Remedy:  Say("Check that it may stay. Otherwise `drop` it and its Job, and run them by hand."),
 	Chart:   "Make it an ordinary object that is safe to keep.",
@@ -56,18 +56,18 @@ var stageEntries = []Entry{{
 	Remedy:  Say("To change such an object, edit it in the cluster, or delete it so that Flux creates it again."),
 }, {
 	ID: RuleSingleStream, ReportedFor: forFlux,
-	Summary: "Reports that hooks lose their order when the output is one stream.",
+	Summary: "rehook reports that hooks lose their order when the output is one stream.",
 	Reason:  "One Flux Kustomization applies all its objects together.",
 	Remedy:  Say("Use %s, which writes a Kustomization for each stage.", OutputDir),
 	Chart:   noHooks,
 }, {
 	ID: RuleFluxNamespace, ReportedFor: forFlux,
-	Summary: "Reports where objects with no namespace will land, unless `--namespace` says so.",
+	Summary: "rehook reports where objects with no namespace will land, unless `--namespace` says so.",
 	Reason:  "Flux has no default namespace.",
 	Remedy:  Say("Give the release's namespace with %s. For a single stream, also set it in your own Kustomization.", Namespace),
 }, {
 	ID: RuleFluxName, ReportedFor: []string{"--output"},
-	Summary: "Reports a folder whose Kustomizations have, or may have, the names of another release's. It never fails a run.",
+	Summary: "rehook reports a folder whose Kustomizations have, or may have, the names of another release's. It never fails a run.",
 	Reason:  "Each of the two releases would prune the other's objects.",
 	Remedy:  Say("Give one of the two another `--flux-name`."),
 }, {
@@ -88,13 +88,13 @@ var stageEntries = []Entry{{
 	Remedy:  Say("Give the release's namespace with %s.", Namespace),
 }, {
 	ID: RuleNoWaiting, ReportedFor: forPlain,
-	Summary: "Reports that nothing waits for a hook to finish.",
+	Summary: "rehook reports that nothing waits for a hook to finish.",
 	Reason:  "kubectl applies a stream without waiting. kpt and Config Sync count a Job as done once it has started.",
 	Remedy:  Say("Check that they may overlap. Flux and Argo CD keep the order."),
 	Chart:   noHooks,
 }, {
 	ID: RuleKubectlLimits, ReportedFor: forPlain,
-	Summary: "Reports objects that are too large for a client-side apply, and custom resources whose CRD is in the same stream.",
+	Summary: "rehook reports objects that are too large for a client-side apply, and custom resources whose CRD is in the same stream.",
 	Reason:  "A client-side apply stores the whole object in an annotation, which may hold 256 KiB. kubectl also looks up every kind before it applies anything.",
 	Remedy:  Say("Use `kubectl apply --server-side`."),
 	Chart:   "Keep each object under 256 KiB, and ship CRDs in a chart of their own.",

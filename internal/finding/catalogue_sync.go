@@ -16,7 +16,7 @@ var syncEntries = []Entry{{
 `,
 }, {
 	ID: RuleMissingNeed, ReportedFor: forAll,
-	Summary: "Reports an object that needs another which was dropped, or which is not there when it runs.",
+	Summary: "rehook reports an object that needs another which was dropped, or which is not there when it runs.",
 	Reason:  "rehook does not move a hook that its author placed, and cannot copy a volume, a namespace or a Secret that a controller makes.",
 	Remedy:  Say("Give the hook an `events` override so that rehook may place it, or create what it needs outside this application."),
 	Chart:   ownNeeds,
@@ -90,7 +90,7 @@ var syncEntries = []Entry{{
 	Reason:  "Helm looks up a hook's kind only when its turn comes, so an earlier Job may create the CRD. Argo CD checks all kinds before it starts.",
 }, {
 	ID: RuleHelperNetwork, ReportedFor: forArgoCD,
-	Summary: "Reports a network policy of the release that keeps rehook's helper Jobs from the API server.",
+	Summary: "rehook reports a network policy of the release that keeps rehook's helper Jobs from the API server.",
 	Reason:  "A helper that cannot reach the API server never starts its Jobs, and the sync fails.",
 	Remedy:  Say("Let the helpers reach the API server with a policy like this one in their namespace, and then use %s.", Accept(RuleHelperNetwork)),
 }, {
