@@ -37,18 +37,23 @@ func parseFlags(args []string) (flags, error) {
 	set := pflag.NewFlagSet("e2e", pflag.ContinueOnError)
 	set.SortFlags = false
 	set.Usage = func() { fmt.Fprint(os.Stderr, usage, set.FlagUsages()) }
-	versions := set.String("argocd", "", fmt.Sprintf("Argo CD `versions`, from %v (default all)", programs.ArgoCDVersions))
-	columns := set.StringSlice("columns", []string{"rehook"}, "`names` to compare with Helm, each beside its engine alone: all, or from "+strings.Join(suite.ColumnNames(), ", "))
+	versions := set.String("argocd", "",
+		fmt.Sprintf("Argo CD `versions`, from %v (default all)", programs.ArgoCDVersions))
+	columns := set.StringSlice("columns", []string{"rehook"}, "`names` to compare with Helm, each beside its engine "+
+		"alone: all, or from "+strings.Join(suite.ColumnNames(), ", "))
 	var known []string
 	for _, condition := range suite.Conditions {
 		known = append(known, condition.Name)
 	}
-	conditions := set.StringSlice("conditions", known[:1], "`names` of conditions: all, or from "+strings.Join(known, ", "))
+	conditions := set.StringSlice("conditions", known[:1],
+		"`names` of conditions: all, or from "+strings.Join(known, ", "))
 	set.BoolVar(&f.suite.Oracle.V4, "helm4", false, "compare with Helm 4, not Helm 3")
 	set.StringVar((*string)(&f.suite.Rehook), "rehook", "", "rehook `binary` (default: built from this checkout)")
-	set.StringArrayVar(&f.suite.RehookFlags, "rehook-flag", nil, "one more `argument` for rehook, such as --rehook-flag=--wait=false")
+	set.StringArrayVar(&f.suite.RehookFlags, "rehook-flag", nil,
+		"one more `argument` for rehook, such as --rehook-flag=--wait=false")
 	set.StringArrayVar(&choices.SyncOptions, "sync-option", nil, "sync `option` for every Application")
-	set.StringArrayVar(&f.expectations, "expectations", nil, "`folder` with more expectations, in NAME.yaml or _all.yaml")
+	set.StringArrayVar(&f.expectations, "expectations", nil,
+		"`folder` with more expectations, in NAME.yaml or _all.yaml")
 	set.BoolVar(&f.allCRDs, "all-crds", false, "apply every CRD, not one of each sort (slow)")
 	set.BoolVar(&f.suite.Reuse, "reuse", false, "take earlier traces where the engine and the manifests are the same")
 	set.IntVar(&f.suite.Parallel, "parallel", 8, "`number` of releases that run at once")

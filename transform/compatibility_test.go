@@ -49,36 +49,45 @@ spec:
 func TestReleasedRun(t *testing.T) {
 	var edits []transform.Edit
 	minTTL := 77
-	options := transform.Options{MinTTL: &minTTL, AnnotateWarnings: true, OnEdit: func(e transform.Edit) { edits = append(edits, e) }}
+	options := transform.Options{
+		MinTTL: &minTTL, AnnotateWarnings: true, OnEdit: func(e transform.Edit) { edits = append(edits, e) },
+	}
 	options.AnnotationsOnly = true
 	input := transform.Input{Name: "shop.yaml", Data: []byte(releasedJob)}
-	job := transform.Object{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "report", File: "shop.yaml", Line: 2, Template: "shop/templates/report.yaml"}
+	job := transform.Object{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "report", File: "shop.yaml",
+		Line: 2, Template: "shop/templates/report.yaml"}
 
 	result, err := transform.Run(options, input)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"ttlSecondsAfterFinished: 77", "argocd.argoproj.io/hook: PostSync", "rehook/warning.one-sided"} {
+	for _, want := range []string{
+		"ttlSecondsAfterFinished: 77", "argocd.argoproj.io/hook: PostSync", "rehook/warning.one-sided",
+	} {
 		if !bytes.Contains(result.Manifests, []byte(want)) {
 			t.Errorf("no %q in\n%s", want, result.Manifests)
 		}
 	}
 	if !slices.ContainsFunc(result.Findings, func(f transform.Finding) bool {
-		return f.Rule == "one-sided" && f.Severity == transform.Warning && f.Object == job && slices.Contains(f.Effects, "extra") && f.Fails(true) && !f.Fails(false)
+		return f.Rule == "one-sided" && f.Severity == transform.Warning && f.Object == job &&
+			slices.Contains(f.Effects, "extra") && f.Fails(true) && !f.Fails(false)
 	}) {
 		t.Errorf("no one-sided warning in %+v", result.Findings)
 	}
 	if !slices.ContainsFunc(edits, func(e transform.Edit) bool {
-		return e.Rule == "ttl" && e.Object == job && strings.Contains(e.Before, "Finished: 5") && strings.Contains(e.After, "Finished: 77")
+		return e.Rule == "ttl" && e.Object == job && strings.Contains(e.Before, "Finished: 5") &&
+			strings.Contains(e.After, "Finished: 77")
 	}) {
 		t.Errorf("no edit of the TTL in %+v", edits)
 	}
 
 	options.Strict = true
-	if result, err := transform.Run(options, input); !errors.Is(err, transform.ErrFindings) || result.Manifests != nil || len(result.Findings) == 0 {
+	if result, err := transform.Run(options, input); !errors.Is(err, transform.ErrFindings) ||
+		result.Manifests != nil || len(result.Findings) == 0 {
 		t.Errorf("a strict run gives %+v and %v", result, err)
 	}
-	if _, err := transform.Run(transform.Options{}, transform.Input{Data: []byte("a: [")}); err == nil || errors.Is(err, transform.ErrFindings) {
+	if _, err := transform.Run(transform.Options{}, transform.Input{Data: []byte("a: [")}); err == nil ||
+		errors.Is(err, transform.ErrFindings) {
 		t.Errorf("bad input gives %v", err)
 	}
 }
@@ -87,11 +96,13 @@ func TestReleasedFilter(t *testing.T) {
 	var rules []string
 	node := yaml.MustParse(releasedJob)
 	before := node.MustString()
-	nodes, err := transform.Filter{Options: transform.Options{AnnotationsOnly: true}, Report: func(f transform.Finding) { rules = append(rules, f.Rule) }}.Filter([]*yaml.RNode{node})
+	nodes, err := transform.Filter{Options: transform.Options{AnnotationsOnly: true},
+		Report: func(f transform.Finding) { rules = append(rules, f.Rule) }}.Filter([]*yaml.RNode{node})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(nodes) != 1 || nodes[0].GetAnnotations()["argocd.argoproj.io/hook"] != "PostSync" || !slices.Contains(rules, "one-sided") || node.MustString() != before {
+	if len(nodes) != 1 || nodes[0].GetAnnotations()["argocd.argoproj.io/hook"] != "PostSync" ||
+		!slices.Contains(rules, "one-sided") || node.MustString() != before {
 		t.Errorf("%d nodes, findings %v, and the input is now\n%s", len(nodes), rules, node.MustString())
 	}
 }
@@ -103,12 +114,15 @@ func TestReleasedOptions(t *testing.T) {
     run: on-change, disable: [ttl], accept: [state]}]}`
 	wait, minTTL := true, 7
 	want := transform.Options{
-		Namespace: "a", Engine: transform.Flux, ArgoCDVersion: "2.13", Lifecycle: string("install"), Wait: &wait, Exact: true, ReleaseName: "b",
-		HelperImage: "c", Sidecars: string("native"), Event: string("test"), MinTTL: &minTTL, Accept: []string{"ttl"}, Disable: []string{"state"},
-		Strict: true, AllowEmpty: true,
+		Namespace: "a", Engine: transform.Flux, ArgoCDVersion: "2.13", Lifecycle: string("install"), Wait: &wait,
+		Exact: true, ReleaseName: "b",
+		HelperImage: "c", Sidecars: string("native"), Event: string("test"), MinTTL: &minTTL, Accept: []string{"ttl"},
+		Disable: []string{"state"},
+		Strict:  true, AllowEmpty: true,
 		Overrides: []transform.Override{{
 			Match: transform.Match{Kind: "Job", Name: "d", Event: string("test")},
-			Drop:  true, LeaveAlone: true, Events: []string{"test"}, Ordinary: true, Run: string("on-change"), Disable: []string{"ttl"}, Accept: []string{"state"},
+			Drop:  true, LeaveAlone: true, Events: []string{"test"}, Ordinary: true, Run: string("on-change"),
+			Disable: []string{"ttl"}, Accept: []string{"state"},
 		}},
 	}
 	var got transform.Options
@@ -118,7 +132,9 @@ func TestReleasedOptions(t *testing.T) {
 	if want.Validate() == nil {
 		t.Error("an override that both drops and leaves alone is valid")
 	}
-	for name, engine := range map[string]transform.Engine{"argocd": transform.ArgoCD, "helm": transform.Helm, "flux": transform.Flux, "plain": transform.Plain} {
+	for name, engine := range map[string]transform.Engine{
+		"argocd": transform.ArgoCD, "helm": transform.Helm, "flux": transform.Flux, "plain": transform.Plain,
+	} {
 		if err := (transform.Options{Engine: engine}).Validate(); err != nil || string(engine) != name {
 			t.Errorf("engine %s is %q, with error %v", name, engine, err)
 		}
@@ -137,13 +153,18 @@ func TestReleasedJSON(t *testing.T) {
 	want := document{
 		Findings: []transform.Finding{{
 			Rule: string("a"), Severity: transform.Error, Accepted: true, Related: []transform.Object{{Name: "b"}},
-			Object:  transform.Object{APIVersion: "v1", Kind: "Pod", Namespace: "c", Name: "d", File: "e", Line: 3, Template: "f"},
+			Object: transform.Object{
+				APIVersion: "v1", Kind: "Pod", Namespace: "c", Name: "d", File: "e", Line: 3, Template: "f",
+			},
 			Message: "g", Remedy: "h", Effects: []string{"stuck"}, Snippet: "i",
 		}, {Severity: transform.Warning}, {Severity: transform.Severity("note")}},
-		Rule: transform.Rule{ID: string("a"), Action: "b", Reason: "c", Remedy: "d", Engines: []string{"flux"}, Required: true},
+		Rule: transform.Rule{
+			ID: string("a"), Action: "b", Reason: "c", Remedy: "d", Engines: []string{"flux"}, Required: true,
+		},
 	}
 	var got document
-	if err := json.Unmarshal([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) || got.Findings[2].Severity != transform.Note {
+	if err := json.Unmarshal([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) ||
+		got.Findings[2].Severity != transform.Note {
 		t.Errorf("got %+v, with error %v", got, err)
 	}
 	if name := want.Findings[0].Object.String(); name != "Pod/d" {

@@ -9,7 +9,8 @@ import (
 )
 
 func hookSecret(value string) []byte {
-	return fmt.Appendf(nil, "apiVersion: v1\nkind: Secret\nmetadata:\n  name: key\n  annotations: {helm.sh/hook: pre-install}\nstringData: {key: %s}\n", value)
+	return fmt.Appendf(nil, "apiVersion: v1\nkind: Secret\nmetadata:\n  name: key\n"+
+		"  annotations: {helm.sh/hook: pre-install}\nstringData: {key: %s}\n", value)
 }
 
 func TestOnlyAHookThatIsTooLargeIsAppliedServerSide(t *testing.T) {
@@ -21,10 +22,12 @@ func TestOnlyAHookThatIsTooLargeIsAppliedServerSide(t *testing.T) {
 		{strings.Repeat("x", 300<<10), true},
 		{strings.Repeat("<", 50<<10), true}, // six bytes each in JSON
 	} {
-		hook := "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: crds\n  annotations: {helm.sh/hook: pre-upgrade}\ndata:\n  crds: a" + test.value + "\n"
+		hook := "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: crds\n" +
+			"  annotations: {helm.sh/hook: pre-upgrade}\ndata:\n  crds: a" + test.value + "\n"
 		result, err := transform.Run(transform.Options{}, transform.Input{Name: "chart", Data: []byte(hook)})
 		if got := strings.Contains(string(result.Manifests), "ServerSideApply=true"); err != nil || got != test.want {
-			t.Errorf("%d bytes of %c: server-side is %t, want %t (%v)", len(test.value), test.value[0], got, test.want, err)
+			t.Errorf("%d bytes of %c: server-side is %t, want %t (%v)", len(test.value), test.value[0], got,
+				test.want, err)
 		}
 	}
 }

@@ -64,14 +64,17 @@ func agreeOnChart(t *testing.T, chart string) {
 		cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 		var out, errs strings.Builder
 		cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Join(dir, folder), &out, &errs
-		cmd.Env = append(os.Environ(), "HOME="+dir, "REHOOK_ARGOCD_VERSION=3.1", "ARGOCD_APP_NAME=shop", "ARGOCD_APP_NAMESPACE=shop",
-			"PATH="+strings.Join([]string{filepath.Dir(standIn), filepath.Join(dir, "real"), os.Getenv("PATH")}, string(os.PathListSeparator)))
+		cmd.Env = append(os.Environ(), "HOME="+dir, "REHOOK_ARGOCD_VERSION=3.1", "ARGOCD_APP_NAME=shop",
+			"ARGOCD_APP_NAMESPACE=shop",
+			"PATH="+strings.Join([]string{filepath.Dir(standIn), filepath.Join(dir, "real"), os.Getenv("PATH")},
+				string(os.PathListSeparator)))
 		if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() > 1 {
 			t.Fatalf("%s: %v\n%s", command, err, &errs)
 		}
 		return out.String(), errs.String()
 	}
-	const release, scan = " shop ./chart -n shop --argocd-version 3.1", "helm-rehook scan --map https://example.org/g=. --argocd-version 3.1"
+	const release, scan = " shop ./chart -n shop --argocd-version 3.1", "helm-rehook scan --map " +
+		"https://example.org/g=. --argocd-version 3.1"
 
 	checkJSON, _ := run("", "helm-rehook check --format json"+release)
 	checked := decode[struct{ Releases [1]judged }](t, checkJSON).Releases[0]
@@ -106,9 +109,11 @@ func agreeOnChart(t *testing.T, chart string) {
 		shows(command, text, all)
 	}
 	explained, _ := run("", "helm-rehook explain"+release)
-	shows("explain", explained, slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Severity == finding.Note }))
+	shows("explain", explained,
+		slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Severity == finding.Note }))
 	for command, folder := range map[string]string{
-		"helm-rehook template" + release: "", "helm template shop ./chart -n shop --set rehook.enabled=true": "", "helm-rehook cmp": "chart",
+		"helm-rehook template" + release: "", "helm template shop ./chart -n shop --set rehook.enabled=true": "",
+		"helm-rehook cmp": "chart",
 	} {
 		_, text := run(folder, command)
 		shows(command, text, checked.Remaining)
@@ -124,13 +129,15 @@ func decode[T any](t *testing.T, text string) (value T) {
 
 // needsSyncOption holds for what check must mention, and scan can rule out.
 func needsSyncOption(f finding.Finding) bool {
-	return slices.Contains([]string{finding.ServerSideApply, finding.ServerSideDiff, argocd.RespectIgnoreDifferences}, f.OnlyWith)
+	return slices.Contains([]string{finding.ServerSideApply, finding.ServerSideDiff, argocd.RespectIgnoreDifferences},
+		f.OnlyWith)
 }
 
 func statements(findings []finding.Finding) (lines []string) {
 	for _, f := range findings {
 		if !needsSyncOption(f) {
-			lines = append(lines, fmt.Sprint(f.Severity, " ", f.Rule, " ", f.Object, " ", f.Effects, f.Steps, f.Harmful, f.Guess))
+			lines = append(lines,
+				fmt.Sprint(f.Severity, " ", f.Rule, " ", f.Object, " ", f.Effects, f.Steps, f.Harmful, f.Guess))
 		}
 	}
 	slices.Sort(lines)

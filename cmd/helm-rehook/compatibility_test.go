@@ -19,7 +19,8 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-var programs = flag.String("programs", "", "run TestCompatibility with the rehook and helm-rehook of this folder, to see that it is true of a release")
+var programs = flag.String("programs", "",
+	"run TestCompatibility with the rehook and helm-rehook of this folder, to see that it is true of a release")
 
 // TestCompatibility holds both programs to what commit bdb69de released: its
 // command line, and what users stored with it. That commit wrote the outputs in
@@ -39,7 +40,8 @@ func TestCompatibility(t *testing.T) {
 				os.CopyFS(filepath.Join(env.WorkDir, "before"), os.DirFS("testdata/compatibility/stored/flux-folder")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exitcode": exitCode, "keeps": keeps, "keepsfiles": keepsFiles, "haskeys": hasKeys, "haswords": hasWords, "takes": takes, "each": each,
+			"exitcode": exitCode, "keeps": keeps, "keepsfiles": keepsFiles, "haskeys": hasKeys, "haswords": hasWords,
+			"takes": takes, "each": each,
 		},
 	})
 }

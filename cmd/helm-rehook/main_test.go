@@ -15,10 +15,13 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"helm-rehook": main, "helm": main, "helm-sdk": helmSDK, "rehook": func() { os.Exit(cli.Main("rehook", nil)) }})
+	testscript.Main(m, map[string]func(){
+		"helm-rehook": main, "helm": main, "helm-sdk": helmSDK, "rehook": func() { os.Exit(cli.Main("rehook", nil)) },
+	})
 }
 
-// TestScripts runs testdata. $SHOP is the example chart. The tests with real Helm, kustomize and Argo CD are in e2e/hosts.
+// TestScripts runs testdata. $SHOP is the example chart.
+// The tests with real Helm, kustomize and Argo CD are in e2e/hosts.
 func TestScripts(t *testing.T) {
 	shop, err := filepath.Abs("../../testdata/charts/shop")
 	if err != nil {

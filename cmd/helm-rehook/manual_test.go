@@ -128,8 +128,11 @@ go() { HOME=$REAL_HOME command go -C "$ROOT" "$@"; }
 `
 
 func (r *reader) prepare() {
-	for to, from := range map[string]string{"examples": "examples", "chart": "testdata/charts/shop", ".": "testdata/manual/" + r.page.Name} {
-		if err := os.CopyFS(filepath.Join(r.dir, to), os.DirFS(filepath.Join(r.root, from))); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for to, from := range map[string]string{
+		"examples": "examples", "chart": "testdata/charts/shop", ".": "testdata/manual/" + r.page.Name,
+	} {
+		if err := os.CopyFS(filepath.Join(r.dir, to), os.DirFS(filepath.Join(r.root, from))); err != nil &&
+			!errors.Is(err, fs.ErrNotExist) {
 			r.t.Fatal(err)
 		}
 	}
@@ -157,7 +160,8 @@ func (r *reader) follow(block manual.Block, later []manual.Block) error {
 		return r.leaveToRealTest(block)
 	case block.Kind == "file":
 		path := filepath.Join(r.dir, block.Argument)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(block.Text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(block.Text), 0o600)); err != nil {
 			return err
 		}
 		folder, _, _ := strings.Cut(block.Argument, "/")
@@ -174,7 +178,8 @@ func (r *reader) follow(block manual.Block, later []manual.Block) error {
 func (r *reader) run(script, wantCode string) error {
 	cmd := exec.CommandContext(r.t.Context(), "bash", "-e", "-o", "pipefail", "-c", tools+script)
 	cmd.Dir = r.dir
-	cmd.Env = append(os.Environ(), "ROOT="+r.root, "REAL_HOME="+os.Getenv("HOME"), "HOME="+filepath.Join(r.dir, ".home"), "COLUMNS=100")
+	cmd.Env = append(os.Environ(), "ROOT="+r.root, "REAL_HOME="+os.Getenv("HOME"),
+		"HOME="+filepath.Join(r.dir, ".home"), "COLUMNS=100")
 	output, err := cmd.CombinedOutput()
 	if errors.Is(err, exec.ErrNotFound) {
 		r.t.Skip("the manual's commands need bash")
@@ -188,7 +193,8 @@ func (r *reader) run(script, wantCode string) error {
 
 func (r *reader) leaveToRealTest(block manual.Block) error {
 	for _, text := range r.realTests {
-		named := strings.Contains(text, `"`+block.Argument+`"`) || strings.Contains(text, `"`+block.Kind+": "+block.Argument+`"`)
+		named := strings.Contains(text, `"`+block.Argument+`"`) ||
+			strings.Contains(text, `"`+block.Kind+": "+block.Argument+`"`)
 		if named && strings.Contains(text, r.page.Name+`.md"`) {
 			return nil
 		}
@@ -220,7 +226,9 @@ func helmSDK() {
 	renderer := sdk.Charts{}.AddFlags(pflag.CommandLine)
 	namespace := pflag.StringP("namespace", "n", "default", "")
 	pflag.Parse()
-	rendered, err := renderer.Render(context.Background(), volatile.Request{Name: pflag.Arg(1), Chart: pflag.Arg(2), Namespace: *namespace})
+	rendered, err := renderer.Render(context.Background(), volatile.Request{
+		Name: pflag.Arg(1), Chart: pflag.Arg(2), Namespace: *namespace,
+	})
 	if err != nil || pflag.Arg(0) != "template" {
 		fmt.Fprintln(os.Stderr, "helm", pflag.Args(), "needs the real Helm, or failed:", err)
 		os.Exit(3)
@@ -234,7 +242,8 @@ func (r *reader) findInCases(patch manual.Block) error {
 	for _, file := range files {
 		data, readErr := os.ReadFile(file)
 		result, runErr := transform.Run(transform.Options{}, transform.Input{Name: file, Data: data})
-		texts['-'], texts['+'], err = texts['-']+string(data), texts['+']+string(result.Manifests), errors.Join(err, readErr, runErr)
+		texts['-'], texts['+'], err = texts['-']+string(data), texts['+']+string(result.Manifests),
+			errors.Join(err, readErr, runErr)
 	}
 	for line := range strings.Lines(patch.Text) {
 		if text, isChange := texts[line[0]]; isChange && !strings.Contains(text, strings.TrimSpace(line[1:])) {

@@ -53,7 +53,8 @@ func saved(t *testing.T, manifests []byte) string {
 }
 
 func TestARenderWithNothingChangedIsThePreviousOutput(t *testing.T) {
-	for _, flags := range []string{"--engine=argocd", "--exact", "--argocd-version=2.13", "--engine=helm", "--engine=flux", "--engine=plain", "--set=password=given"} {
+	for _, flags := range []string{"--engine=argocd", "--exact", "--argocd-version=2.13", "--engine=helm",
+		"--engine=flux", "--engine=plain", "--set=password=given"} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			first, _ := renderGenerated(t, flags)
@@ -79,7 +80,8 @@ func valuesOf(t *testing.T, manifests []byte) map[string]string {
 				if key == "value" {
 					key = yaml.Text(n, "name")
 				}
-				if yaml.IsScalar(value) && key != "name" && !strings.Contains(key, "rehook/") && !strings.Contains(key, "argoproj.io/") {
+				if yaml.IsScalar(value) && key != "name" && !strings.Contains(key, "rehook/") &&
+					!strings.Contains(key, "argoproj.io/") {
 					values[o.Name+" "+key] = volatile.Decoded(value.Value)
 				}
 			}
@@ -105,7 +107,9 @@ func TestAChangedValueChangesOnlyWhatItFeeds(t *testing.T) {
 			t.Parallel()
 			manifests, findings := renderGenerated(t, "--previous", file, "--set", assignment)
 			after := valuesOf(t, manifests)
-			changed := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(key string) bool { return after[key] == before[key] })
+			changed := slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(key string) bool {
+				return after[key] == before[key]
+			})
 			if !slices.Equal(changed, want) {
 				t.Errorf("changed %q, want %q", changed, want)
 			}
@@ -115,13 +119,16 @@ func TestAChangedValueChangesOnlyWhatItFeeds(t *testing.T) {
 					t.Errorf("%s was %q, and is %q", key, before[key], after[key])
 				}
 			}
-			if err := certificateOf(t, after["tls tls.crt"]).CheckSignatureFrom(certificateOf(t, after["authority ca.crt"])); err != nil {
+			if err := certificateOf(t, after["tls tls.crt"]).CheckSignatureFrom(
+				certificateOf(t, after["authority ca.crt"])); err != nil {
 				t.Errorf("the certificate no longer fits its authority: %v", err)
 			}
-			if warned, renewed := strings.Contains(findings, "warning [changing-value]"), slices.Contains(want, "tls tls.crt"); warned != renewed {
+			if warned, renewed := strings.Contains(findings, "warning [changing-value]"),
+				slices.Contains(want, "tls tls.crt"); warned != renewed {
 				t.Errorf("a value is renewed: %t, but the findings are:\n%s", renewed, findings)
 			}
-			if again, _ := renderGenerated(t, "--previous", saved(t, manifests), "--set", assignment); !bytes.Equal(again, manifests) {
+			if again, _ := renderGenerated(t, "--previous", saved(t, manifests), "--set",
+				assignment); !bytes.Equal(again, manifests) {
 				t.Errorf("it does not come to rest:\n%s", diff.Diff("changed", manifests, "again", again))
 			}
 		})

@@ -43,7 +43,8 @@ func scanCommand() *cobra.Command {
 	settings := &options.Flags
 	flags.SortFlags = false
 	flags.BoolVar(&c.fix, "fix", false, "add what each Application needs to its file, and print what is left to do")
-	flags.BoolVar(&c.diff, "diff", false, "print the edits of --fix as a patch, and write nothing; the report goes to stderr")
+	flags.BoolVar(&c.diff, "diff", false,
+		"print the edits of --fix as a patch, and write nothing; the report goes to stderr")
 	c.format = cli.AddChoice(c.Command, "format", "the report's format", "text", "json", "sarif", "markdown")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "in text, leave the details out")
 	flags.StringVar(&c.show, "show", "",
@@ -73,12 +74,17 @@ func scanCommand() *cobra.Command {
 		"`X.Y`, 2.10 or later (default: the one that the repository installs)")
 	flags.StringVar(&settings.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
 	flags.StringSliceVarP(&settings.APIVersions, "api-versions", "a", nil, "more `APIS` that templates see")
-	flags.StringArrayVar(&c.maps, "map", nil, "read a git or chart repository from a folder, given as `URL=DIR` (repeatable)")
+	flags.StringArrayVar(&c.maps, "map", nil,
+		"read a git or chart repository from a folder, given as `URL=DIR` (repeatable)")
 	flags.BoolVar(&options.Fetch.PlainHTTP, "plain-http", false, "reach OCI registries without TLS")
-	flags.StringVar(&options.Fetch.Cache, "cache", "", "keep fetched sources in this `DIR` (default: rehook in the user's cache folder)")
-	flags.DurationVar(&options.Fetch.Timeout, "timeout", 2*time.Minute, "the time limit for fetching a source, and for checking it")
-	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "how many applications to check at once (default: twice the processors)")
-	flags.DurationVar(&options.StuckAfter, "stuck-after", 10*time.Minute, "a live Application's sync or deletion is stuck after this long")
+	flags.StringVar(&options.Fetch.Cache, "cache", "",
+		"keep fetched sources in this `DIR` (default: rehook in the user's cache folder)")
+	flags.DurationVar(&options.Fetch.Timeout, "timeout", 2*time.Minute,
+		"the time limit for fetching a source, and for checking it")
+	flags.IntVarP(&options.Jobs, "jobs", "j", 0,
+		"how many applications to check at once (default: twice the processors)")
+	flags.DurationVar(&options.StuckAfter, "stuck-after", 10*time.Minute,
+		"a live Application's sync or deletion is stuck after this long")
 	c.DisableFlagParsing, c.Args = false, cobra.MaximumNArgs(1)
 	c.RunE = func(_ *cobra.Command, args []string) error { return c.run(append(args, ".")[0]) }
 	return c.Command

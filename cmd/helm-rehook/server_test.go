@@ -51,7 +51,8 @@ func publish(ts *testscript.TestScript, _ bool, args []string) {
 	serve("/v2/"+name+"/manifests/"+digest(manifest), manifestType, manifest)
 	serve("/v2/"+name+"/tags/list", "application/json", fmt.Sprintf(`{"tags": [%q]}`, version))
 	serve("/"+filepath.Base(location), "application/gzip", archive)
-	serve("/index.yaml", "text/yaml", fmt.Sprintf("apiVersion: v1\nentries: {%s: [{name: %[1]s, version: %s, urls: [%s]}]}\n", name, version, filepath.Base(location)))
+	serve("/index.yaml", "text/yaml", fmt.Sprintf("apiVersion: v1\nentries: {%s: [{name: %[1]s, version: %s, urls: "+
+		"[%s]}]}\n", name, version, filepath.Base(location)))
 
 	open := httptest.NewServer(mux)
 	ts.Defer(open.Close)
@@ -66,7 +67,8 @@ func publish(ts *testscript.TestScript, _ bool, args []string) {
 	private.Config.ErrorLog = log.New(io.Discard, "", 0)
 	private.StartTLS()
 	ts.Defer(private.Close)
-	ts.Check(os.WriteFile(ts.MkAbs("ca.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: private.Certificate().Raw}), 0o600))
+	ts.Check(os.WriteFile(ts.MkAbs("ca.pem"),
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: private.Certificate().Raw}), 0o600))
 	ts.Setenv("OPEN", open.Listener.Addr().String())
 	ts.Setenv("PRIVATE", private.Listener.Addr().String())
 	// A script's own files cannot name a port.

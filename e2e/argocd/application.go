@@ -48,7 +48,9 @@ func Create(ctx context.Context, bed *testbed.Bed, name string, spec Spec) (*App
 	spec.Destination.Server = cmp.Or(spec.Destination.Server, "https://kubernetes.default.svc")
 	spec.Destination.Namespace = cmp.Or(spec.Destination.Namespace, name)
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&State{
-		TypeMeta:   metav1.TypeMeta{APIVersion: testbed.ApplicationResource.GroupVersion().String(), Kind: "Application"},
+		TypeMeta: metav1.TypeMeta{
+			APIVersion: testbed.ApplicationResource.GroupVersion().String(), Kind: "Application",
+		},
 		ObjectMeta: metav1.ObjectMeta{Name: name, Finalizers: []string{CascadeFinalizer}},
 		Spec:       spec,
 	})
@@ -56,7 +58,8 @@ func Create(ctx context.Context, bed *testbed.Bed, name string, spec Spec) (*App
 		return nil, err
 	}
 	a := Open(bed, name, spec.Destination.Namespace)
-	if _, err := a.client().Create(ctx, &unstructured.Unstructured{Object: fields}, metav1.CreateOptions{}); err != nil {
+	if _, err := a.client().Create(ctx, &unstructured.Unstructured{Object: fields},
+		metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("creating Application %s: %w", name, err)
 	}
 	return a, nil
@@ -78,7 +81,8 @@ func toState(object runtime.Object, err error) (*State, error) {
 		return nil, err
 	}
 	var state State
-	return &state, runtime.DefaultUnstructuredConverter.FromUnstructured(object.(runtime.Unstructured).UnstructuredContent(), &state)
+	return &state, runtime.DefaultUnstructuredConverter.FromUnstructured(
+		object.(runtime.Unstructured).UnstructuredContent(), &state)
 }
 
 // Patch merges a YAML fragment into the Application. Lists are replaced, not merged.
@@ -87,7 +91,9 @@ func (a *Application) Patch(ctx context.Context, fragment string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := a.client().Patch(ctx, a.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldValidation: "Strict"}); err != nil {
+	if _, err := a.client().Patch(ctx, a.Name, types.MergePatchType, patch, metav1.PatchOptions{
+		FieldValidation: "Strict",
+	}); err != nil {
 		return fmt.Errorf("patching Application %s: %w", a.Name, err)
 	}
 	return nil
@@ -128,7 +134,8 @@ func (a *Application) StartSync(ctx context.Context) error {
 // AwaitSync waits for the sync that StartSync asked for. Any end but success is a [*testbed.StuckError].
 func (a *Application) AwaitSync(ctx context.Context) error {
 	state, err := a.Await(ctx, func(s *State) bool {
-		return s.Operation == nil && s.Status.OperationState.Ended() && slices.Contains(s.Status.OperationState.Operation.Info, a.request)
+		return s.Operation == nil && s.Status.OperationState.Ended() &&
+			slices.Contains(s.Status.OperationState.Operation.Info, a.request)
 	})
 	if err == nil && state.Status.OperationState.Phase != "Succeeded" {
 		return a.bed.Stuck(a.Namespace, state.Describe())
@@ -144,7 +151,8 @@ func (a *Application) Terminate(ctx context.Context) error {
 			return err
 		}
 		if state.Status.OperationState.Phase != "Terminating" {
-			err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"resourceVersion": %q}, "status": {"operationState": {"phase": "Terminating"}}}`, state.ResourceVersion))
+			err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"resourceVersion": %q}, "status": {"operationState": `+
+				`{"phase": "Terminating"}}}`, state.ResourceVersion))
 			if err != nil && !apierrors.IsConflict(err) {
 				return err
 			}

@@ -71,7 +71,9 @@ func (a *Application) missesAJob(ctx context.Context, s *State) (bool, error) {
 		if r.Kind != "Job" || r.Status != "Synced" {
 			continue
 		}
-		if live, err := a.bed.Lookup(ctx, manifest.ID{Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}); live == nil {
+		if live, err := a.bed.Lookup(ctx, manifest.ID{
+			Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name,
+		}); live == nil {
 			return true, err
 		}
 	}

@@ -62,7 +62,8 @@ func (a *Application) refresh(ctx context.Context, kind string) (*State, error) 
 
 func (a *Application) askForRefresh(ctx context.Context, kind string) (answered func(*State) bool, err error) {
 	request := rand.Text()
-	err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q, %q: %q}}}`, refreshAnnotation, kind, testbed.RequestAnnotation, request))
+	err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q, %q: %q}}}`, refreshAnnotation, kind,
+		testbed.RequestAnnotation, request))
 	return func(s *State) bool {
 		return s.Annotations[testbed.RequestAnnotation] == request && s.Annotations[refreshAnnotation] == ""
 	}, err
@@ -129,7 +130,8 @@ func (w *waiter) nudge(ctx context.Context, progress *testbed.Progress) error {
 	return w.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q}}}`, testbed.NudgeAnnotation, rand.Text()))
 }
 
-// confirmSilence lets idle time run out only after the controller has answered a refresh, which shows that it has looked.
+// confirmSilence lets idle time run out only after the controller has answered a refresh, which shows that it has
+// looked.
 func (w *waiter) confirmSilence(ctx context.Context, progress *testbed.Progress) (err error) {
 	switch {
 	case progress.Idle() < askAfter:

@@ -53,7 +53,8 @@ func (r *Repository) Commit(ctx context.Context, files map[string]string) error 
 	if err := r.git(ctx, "add", "--all"); err != nil {
 		return err
 	}
-	return r.git(ctx, "-c", "user.name=e2e", "-c", "user.email=e2e@localhost", "commit", "--quiet", "--allow-empty", "--message=Release")
+	return r.git(ctx, "-c", "user.name=e2e", "-c", "user.email=e2e@localhost", "commit", "--quiet", "--allow-empty",
+		"--message=Release")
 }
 
 // Head returns the last commit.

@@ -197,10 +197,12 @@ func (s *State) Describe() string {
 	if operation := s.Status.OperationState; s.DeletionTimestamp != nil {
 		lines = append(lines, "deletion waits for "+strings.Join(s.Finalizers, ", "))
 	} else {
-		lines = append(lines, fmt.Sprintf("sync %s: %s (%s, %s)", operation.Phase, firstLine(operation.Message), s.Status.Sync.Status, s.Status.Health.Status))
+		lines = append(lines, fmt.Sprintf("sync %s: %s (%s, %s)", operation.Phase, firstLine(operation.Message),
+			s.Status.Sync.Status, s.Status.Health.Status))
 		for _, r := range operation.SyncResult.Resources {
 			if r.Status == "SyncFailed" || operation.Phase != "Succeeded" && r.HookPhase != "Succeeded" {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s/%s is %s: %s", r.HookType, r.Kind, r.Name, r.HookPhase, firstLine(r.Message))))
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s/%s is %s: %s", r.HookType, r.Kind, r.Name,
+					r.HookPhase, firstLine(r.Message))))
 			}
 		}
 	}

@@ -60,7 +60,8 @@ func start(t *testing.T, version programs.ArgoCDVersion, bin, standIn string) *t
 		ArgoCD: version, LogDir: os.Getenv("REHOOK_E2E_LOGS"),
 		RepoServer: testbed.Environment{Path: path, Env: key},
 		Plugins: []testbed.Plugin{{
-			Config:      string(must.Get(os.ReadFile(must.Get(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
+			Config: string(
+				must.Get(os.ReadFile(must.Get(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
 			Environment: testbed.Environment{Path: []string{bin}, Env: key},
 		}},
 	}))(t)
@@ -83,16 +84,22 @@ func deploy(t *testing.T, bed *testbed.Bed, bin string, s setUp) application {
 	a.commit("admin", 1)
 	source, exact := a.git.Source("shop"), strconv.FormatBool(s.exact)
 	if s.plugin {
-		source.Plugin = &argocd.PluginSource{Name: "rehook", Parameters: []argocd.PluginParameter{{Name: "rehook.exact", String: exact}}}
+		source.Plugin = &argocd.PluginSource{
+			Name: "rehook", Parameters: []argocd.PluginParameter{{Name: "rehook.exact", String: exact}},
+		}
 	} else {
-		source.Helm = &argocd.HelmSource{Parameters: []argocd.NameValue{{Name: "rehook.enabled", Value: "true"}, {Name: "rehook.exact", Value: exact}}}
+		source.Helm = &argocd.HelmSource{Parameters: []argocd.NameValue{
+			{Name: "rehook.enabled", Value: "true"}, {Name: "rehook.exact", Value: exact},
+		}}
 	}
 	must.Succeed(t, bed.CreateNamespace(t.Context(), s.name))
 	a.Application = must.Get(argocd.Create(t.Context(), bed, s.name, argocd.Spec{Source: &source}))(t)
 
 	var stderr bytes.Buffer
-	cmd := child.Command(t.Context(), filepath.Join(bin, "helm-rehook"), "template", s.name, "testdata/shop", "-n", s.name,
-		"--argocd-version", string(bed.Options.ArgoCD), "--exact="+exact, "--findings", "json", "--set", fmt.Sprintf("user=admin,tag=1,keep=%t", s.keep))
+	cmd := child.Command(t.Context(), filepath.Join(bin, "helm-rehook"), "template", s.name, "testdata/shop",
+		"-n", s.name,
+		"--argocd-version", string(bed.Options.ArgoCD), "--exact="+exact, "--findings", "json", "--set",
+		fmt.Sprintf("user=admin,tag=1,keep=%t", s.keep))
 	cmd.Stderr = &stderr
 	must.Succeed(t, cmd.Run())
 	type settings struct {
@@ -105,23 +112,29 @@ func deploy(t *testing.T, bed *testbed.Bed, bin string, s setUp) application {
 	must.Succeed(t, json.Unmarshal(stderr.Bytes(), &report))
 	all := settings{SyncOptions: []string{fmt.Sprintf("ServerSideApply=%t", s.serverSide)}}
 	for _, f := range report.Findings {
-		all.IgnoreDifferences, all.SyncOptions = append(all.IgnoreDifferences, f.Settings.IgnoreDifferences...), append(all.SyncOptions, f.Settings.SyncOptions...)
+		all.IgnoreDifferences, all.SyncOptions = append(all.IgnoreDifferences, f.Settings.IgnoreDifferences...),
+			append(all.SyncOptions, f.Settings.SyncOptions...)
 		for _, option := range f.Settings.CompareOptions {
-			must.Succeed(t, a.Patch(t.Context(), "metadata: {annotations: {argocd.argoproj.io/compare-options: "+option+"}}"))
+			must.Succeed(t, a.Patch(t.Context(),
+				"metadata: {annotations: {argocd.argoproj.io/compare-options: "+option+"}}"))
 		}
 	}
-	if needsLines := !bed.Options.ArgoCD.AtLeast(3, 6); needsLines != (len(all.IgnoreDifferences) > 0) || s.keep != slices.Contains(all.SyncOptions, "RespectIgnoreDifferences=true") {
+	if needsLines := !bed.Options.ArgoCD.AtLeast(3, 6); needsLines != (len(all.IgnoreDifferences) > 0) ||
+		s.keep != slices.Contains(all.SyncOptions, "RespectIgnoreDifferences=true") {
 		t.Fatalf("rehook asks for %s and %s", all.IgnoreDifferences, all.SyncOptions)
 	}
-	must.Succeed(t, a.Patch(t.Context(), fmt.Sprintf(`{"spec": {"ignoreDifferences": %s, "syncPolicy": {"syncOptions": %s}}}`,
-		must.Get(json.Marshal(all.IgnoreDifferences))(t), must.Get(json.Marshal(all.SyncOptions))(t))))
+	must.Succeed(t, a.Patch(t.Context(),
+		fmt.Sprintf(`{"spec": {"ignoreDifferences": %s, "syncPolicy": {"syncOptions": %s}}}`,
+			must.Get(json.Marshal(all.IgnoreDifferences))(t), must.Get(json.Marshal(all.SyncOptions))(t))))
 	must.Succeed(t, a.SelfHeal(t.Context()))
 	return a
 }
 
 func (a application) commit(user string, tag int) {
 	a.t.Helper()
-	chart, files := os.DirFS("testdata"), map[string]string{"shop/values.yaml": fmt.Sprintf("{user: %s, tag: %d, keep: %t}", user, tag, a.keep)}
+	chart, files := os.DirFS("testdata"), map[string]string{
+		"shop/values.yaml": fmt.Sprintf("{user: %s, tag: %d, keep: %t}", user, tag, a.keep),
+	}
 	must.Succeed(a.t, fs.WalkDir(chart, "shop", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[name] = string(must.Get(fs.ReadFile(chart, name))(a.t))
@@ -143,16 +156,19 @@ func (a application) rest() state {
 	t := a.t
 	t.Helper()
 	must.Succeed(t, a.AwaitHealthy(t.Context()))
-	if app := must.Get(a.Await(t.Context(), func(s *argocd.State) bool { return s.Status.OperationState.Ended() }))(t); app.Status.OperationState.Phase != "Succeeded" {
+	if app := must.Get(a.Await(t.Context(), func(s *argocd.State) bool { return s.Status.OperationState.Ended() }))(
+		t); app.Status.OperationState.Phase != "Succeeded" {
 		t.Fatal(app.Describe())
 	}
 	get := func(namespace, object, path string) string {
-		return must.Get(a.bed.Kubectl(t.Context(), "", "get", object, "-n", namespace, "--ignore-not-found", "-o", "jsonpath="+path))(t)
+		return must.Get(a.bed.Kubectl(t.Context(), "", "get", object, "-n", namespace, "--ignore-not-found", "-o",
+			"jsonpath="+path))(t)
 	}
 	var s state
 	s.user, s.password, _ = strings.Cut(get(a.name, "secret/db", "{.data.user} {.data.password}"), " ")
 	s.user = string(must.Get(base64.StdEncoding.DecodeString(s.user))(t))
-	s.image, s.restarts, _ = strings.Cut(get(a.name, "deployment/web", "{.spec.template.spec.containers[0].image} {.spec.template.metadata.annotations}"), " ")
+	s.image, s.restarts, _ = strings.Cut(get(a.name, "deployment/web",
+		"{.spec.template.spec.containers[0].image} {.spec.template.metadata.annotations}"), " ")
 	s.key = get(a.name, "secret/key", "{.metadata.uid} {.data.key}")
 	s.lastSync = get(testbed.ArgoCDNamespace, "application/"+a.name, "{.status.operationState.startedAt}")
 	for _, run := range a.bed.Kubelet.Runs(a.name) {
@@ -181,13 +197,15 @@ func (a application) live() {
 	a.commit("admin", 2)
 	upgraded := a.rest()
 	// With no lookup, Helm too makes a new password at an upgrade.
-	if upgraded.image != "example.org/shop:2" || a.keep != (upgraded.password == installed.password) || upgraded.key != installed.key || upgraded.seeds != 1 {
+	if upgraded.image != "example.org/shop:2" || a.keep != (upgraded.password == installed.password) ||
+		upgraded.key != installed.key || upgraded.seeds != 1 {
 		t.Errorf("an upgrade has changed\n%+v to\n%+v", installed, upgraded)
 	}
 
 	a.commit("root", 2)
 	changed := a.rest()
-	if changed.user != "root" || a.keep != (changed.password == installed.password) || changed.restarts == upgraded.restarts || changed.seeds != 1 {
+	if changed.user != "root" || a.keep != (changed.password == installed.password) ||
+		changed.restarts == upgraded.restarts || changed.seeds != 1 {
 		t.Errorf("a change to another key has changed\n%+v to\n%+v", upgraded, changed)
 	}
 	if app := must.Get(a.HardRefresh(t.Context()))(t); app.Status.Sync.Status != "Synced" {

@@ -16,7 +16,8 @@ func Block(page, comment string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	match := regexp.MustCompile("(?s)<!-- " + regexp.QuoteMeta(comment) + " -->\\s*```\\w+\n(.*?)```").FindSubmatch(text)
+	match := regexp.MustCompile("(?s)<!-- " + regexp.QuoteMeta(comment) + " -->\\s*```\\w+\n(.*?)```").
+		FindSubmatch(text)
 	if match == nil {
 		return "", fmt.Errorf("%s has no %s", page, comment)
 	}

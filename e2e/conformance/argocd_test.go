@@ -52,7 +52,8 @@ var rightAlone = []string{"idle-claim", "kept-database", "migrate-first-unhealth
 
 func TestArgoCD(t *testing.T) {
 	inputs := slices.Concat(
-		load(t, "testdata/cases", "e2e/testdata/hard", "e2e/testdata/lifecycle", "e2e/testdata/data/kept-database.yaml", "e2e/testdata/data/last-snapshot.yaml", "e2e/testdata/data/other-policy.yaml"),
+		load(t, "testdata/cases", "e2e/testdata/hard", "e2e/testdata/lifecycle", "e2e/testdata/data/kept-database.yaml",
+			"e2e/testdata/data/last-snapshot.yaml", "e2e/testdata/data/other-policy.yaml"),
 		under(t, suite.Earlier, "e2e/testdata/data/dropped-claim.yaml"),
 		under(t, suite.ServerSide, "e2e/testdata/data/kept-database.yaml", "testdata/cases/twin-identity.yaml"),
 		under(t, suite.Takeover, "testdata/cases/upgrade-only-job.yaml", "testdata/cases/install-only-state.yaml"),
@@ -75,7 +76,9 @@ func TestArgoCD(t *testing.T) {
 			}
 		}
 		for _, release := range rightAlone {
-			if slices.ContainsFunc(results.Cell(release, alone).Differences, func(j suite.Judged) bool { return j.Kind.Harmful() && j.Step != trace.Delete }) {
+			if slices.ContainsFunc(results.Cell(release, alone).Differences, func(j suite.Judged) bool {
+				return j.Kind.Harmful() && j.Step != trace.Delete
+			}) {
 				t.Errorf("%s is harmed on %s", release, alone.Title)
 			}
 		}

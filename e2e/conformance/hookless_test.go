@@ -9,13 +9,17 @@ import (
 
 func TestEnginesWithNoHooks(t *testing.T) {
 	inputs := load(t,
-		"testdata/cases/not-at-install.yaml", "testdata/cases/wait-for-migration.yaml", "testdata/cases/upgrade-only-job.yaml",
-		"e2e/testdata/lifecycle/migrate-first.yaml", "e2e/testdata/lifecycle/claim-for-a-job.yaml", "e2e/testdata/hookless",
+		"testdata/cases/not-at-install.yaml", "testdata/cases/wait-for-migration.yaml",
+		"testdata/cases/upgrade-only-job.yaml",
+		"e2e/testdata/lifecycle/migrate-first.yaml", "e2e/testdata/lifecycle/claim-for-a-job.yaml",
+		"e2e/testdata/hookless",
 	)
 	columns := []suite.Column{suite.Flux, suite.Kubectl, suite.CLIUtils}
 	results := run(t, columns, inputs)
 	for _, column := range columns {
-		for release, kind := range map[string]trace.Kind{"not-at-install": trace.Extra, "wait-for-migration": trace.Stuck, "migrate-first": trace.Stuck} {
+		for release, kind := range map[string]trace.Kind{
+			"not-at-install": trace.Extra, "wait-for-migration": trace.Stuck, "migrate-first": trace.Stuck,
+		} {
 			if !results.Cell(release, *column.Alone).Has(kind) {
 				t.Errorf("%s shows no %q difference under %s", release, kind, column.Alone.Title)
 			}

@@ -8,6 +8,7 @@ type knownFailure struct {
 }
 
 var knownFailures = []knownFailure{{
-	release: "backup-restore", column: " no-helpers", failure: "[not allowed] [predicted by one-sided] stuck at install",
-	cause: "no annotation keeps a pre-upgrade Job out of the first sync; Argo CD alone hangs too",
+	release: "backup-restore", column: " no-helpers",
+	failure: "[not allowed] [predicted by one-sided] stuck at install",
+	cause:   "no annotation keeps a pre-upgrade Job out of the first sync; Argo CD alone hangs too",
 }}

@@ -43,7 +43,8 @@ func under(t *testing.T, condition suite.Condition, paths ...string) []suite.Inp
 // run fails the test for whatever is below the bar and is not among the known failures.
 func run(t *testing.T, columns []suite.Column, inputs []suite.Input) suite.Results {
 	t.Helper()
-	s := suite.Suite{Columns: columns, Parallel: 12, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: t.Output(), Reuse: os.Getenv("REHOOK_E2E_REUSE") != ""}
+	s := suite.Suite{Columns: columns, Parallel: 12, LogDir: os.Getenv("REHOOK_E2E_LOGS"), Progress: t.Output(),
+		Reuse: os.Getenv("REHOOK_E2E_REUSE") != ""}
 	if dir := os.Getenv("REHOOK_E2E_BIN"); dir != "" {
 		s.Rehook = rehook.Binary(filepath.Join(dir, "rehook"))
 	} else {

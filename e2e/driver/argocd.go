@@ -82,7 +82,9 @@ func OpenArgoCD(ctx context.Context, bed *testbed.Bed, name string, syncOptions 
 		Application: argocd.Open(bed, name, name),
 		Repository:  repository,
 		bed:         bed,
-		Spec:        argocd.Spec{Source: new(repository.Source(".")), SyncPolicy: argocd.SyncPolicy{SyncOptions: syncOptions}},
+		Spec: argocd.Spec{
+			Source: new(repository.Source(".")), SyncPolicy: argocd.SyncPolicy{SyncOptions: syncOptions},
+		},
 	}, nil
 }
 

@@ -14,7 +14,8 @@ import (
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
-// CLIUtils is the real applier of sigs.k8s.io/cli-utils. It follows depends-on, waits for each set of objects and prunes.
+// CLIUtils is the real applier of sigs.k8s.io/cli-utils.
+// It follows depends-on, waits for each set of objects and prunes.
 type CLIUtils struct{}
 
 // Name implements [Engine].
@@ -45,7 +46,9 @@ func (CLIUtils) Open(ctx context.Context, bed *testbed.Bed, plan Plan) (Driver, 
 		return nil, err
 	}
 	dir, environment, err := inNamespace(bed, plan.Release.Name)
-	return &cliUtilsRelease{bed: bed, binary: installed.Bin("kapply"), name: plan.Release.Name, dir: dir, environment: environment}, err
+	return &cliUtilsRelease{
+		bed: bed, binary: installed.Bin("kapply"), name: plan.Release.Name, dir: dir, environment: environment,
+	}, err
 }
 
 type cliUtilsRelease struct {
@@ -59,14 +62,18 @@ func (r *cliUtilsRelease) Install(ctx context.Context, manifests manifest.Stream
 }
 
 func (r *cliUtilsRelease) Upgrade(ctx context.Context, manifests manifest.Stream) error {
-	if err := os.WriteFile(filepath.Join(r.dir, "release.yaml"), []byte(fmt.Sprintf(inventory, r.name)+manifests.String()), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(r.dir, "release.yaml"),
+		[]byte(fmt.Sprintf(inventory, r.name)+manifests.String()), 0o600); err != nil {
 		return err
 	}
 	// Config Sync applies on the server too.
 	err := r.kapply(ctx, "apply", "--server-side", "--force-conflicts")
 	// This message names no object.
-	if stuck := new(testbed.StuckError); errors.As(err, &stuck) && strings.Contains(stuck.Reason, "cluster-scoped but has a non-empty namespace") {
-		for _, o := range manifests.Without(func(o manifest.Object) bool { return o.ID.Namespace != "" || !o.NamesNamespace }) {
+	if stuck := new(testbed.StuckError); errors.As(err, &stuck) &&
+		strings.Contains(stuck.Reason, "cluster-scoped but has a non-empty namespace") {
+		for _, o := range manifests.Without(func(o manifest.Object) bool {
+			return o.ID.Namespace != "" || !o.NamesNamespace
+		}) {
 			stuck.Reason += "\n" + o.ID.String() + " names a namespace"
 		}
 	}

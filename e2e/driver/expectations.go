@@ -52,7 +52,8 @@ func LoadExpectations(release string, dirs ...string) (Expectations, error) {
 			if err := yaml.UnmarshalStrict(data, &all); err != nil {
 				return all, fmt.Errorf("%s: %w", path, err)
 			}
-			all.Waits, all.External, all.SyncOptions = append(waits, all.Waits...), append(external, all.External...), append(options, all.SyncOptions...)
+			all.Waits, all.External, all.SyncOptions = append(waits, all.Waits...), append(external, all.External...),
+				append(options, all.SyncOptions...)
 		}
 	}
 	return all, nil
@@ -80,7 +81,9 @@ func (e Expectations) behaviour(release manifest.Release, revision int) (kubelet
 func (e Expectations) waits(chart manifest.Stream) []kubelet.Wait {
 	var waits []kubelet.Wait
 	for _, wait := range e.Waits {
-		if i := slices.IndexFunc(chart, func(o manifest.Object) bool { return o.ID.Kind == "Job" && wait.WaitsFor(o.ID.Name) }); i >= 0 {
+		if i := slices.IndexFunc(chart, func(o manifest.Object) bool {
+			return o.ID.Kind == "Job" && wait.WaitsFor(o.ID.Name)
+		}); i >= 0 {
 			wait.Job = chart[i].ID.Name
 			waits = append(waits, wait)
 		}

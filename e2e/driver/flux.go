@@ -69,7 +69,9 @@ transformers:
 
 // FolderFlags has rehook lay a release out in dir, the folder app of its source.
 func FolderFlags(name, dir string) []string {
-	return []string{"--engine=flux", "--output-dir=" + dir, "--flux-path=app", "--flux-source=" + name, "--flux-name=" + name}
+	return []string{
+		"--engine=flux", "--output-dir=" + dir, "--flux-path=app", "--flux-source=" + name, "--flux-name=" + name,
+	}
 }
 
 // Push publishes manifests, and does not wait for them. rehook leaves its own output as it is, and only lays it out.
@@ -85,7 +87,8 @@ func (r *FluxRelease) Push(ctx context.Context, manifests manifest.Stream) error
 		return err
 	}
 	for name, content := range map[string]string{
-		"release.yaml": manifests.String(), "kustomization.yaml": fmt.Sprintf(singleFolder, r.Name), "flux.yaml": fmt.Sprintf(singleKustomization, r.Name),
+		"release.yaml": manifests.String(), "kustomization.yaml": fmt.Sprintf(singleFolder, r.Name),
+		"flux.yaml": fmt.Sprintf(singleKustomization, r.Name),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
 			return err
@@ -120,7 +123,8 @@ func (r *FluxRelease) Upgrade(ctx context.Context, manifests manifest.Stream) er
 	return r.Await(ctx)
 }
 
-// Rest has every Kustomization reconcile once more with no change. That takes as long as a step, so it is done only after the upgrade.
+// Rest has every Kustomization reconcile once more with no change.
+// That takes as long as a step, so it is done only after the upgrade.
 func (r *FluxRelease) Rest(ctx context.Context) error {
 	if !r.upgraded {
 		return nil

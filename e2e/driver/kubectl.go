@@ -37,15 +37,18 @@ func (Kubectl) Open(_ context.Context, bed *testbed.Bed, plan Plan) (Driver, err
 	return &kubectlRelease{bed: bed, name: plan.Release.Name, dir: dir, environment: environment}, err
 }
 
-// inNamespace makes a folder with a kubeconfig for the namespace. With --namespace, kubectl would refuse objects that name another.
+// inNamespace makes a folder with a kubeconfig for the namespace.
+// With --namespace, kubectl would refuse objects that name another.
 func inNamespace(bed *testbed.Bed, namespace string) (string, testbed.Environment, error) {
 	dir, err := os.MkdirTemp(bed.Dir, "apply-")
 	if err != nil {
 		return "", testbed.Environment{}, err
 	}
 	file := filepath.Join(dir, "context")
-	config := "{apiVersion: v1, kind: Config, current-context: release, contexts: [{name: release, context: {cluster: bed, user: bed, namespace: '" + namespace + "'}}]}"
-	return dir, testbed.Environment{Env: []string{"KUBECONFIG=" + file + string(os.PathListSeparator) + bed.Kubeconfig}}, os.WriteFile(file, []byte(config), 0o600)
+	config := "{apiVersion: v1, kind: Config, current-context: release, contexts: [{name: release, context: " +
+		"{cluster: bed, user: bed, namespace: '" + namespace + "'}}]}"
+	return dir, testbed.Environment{Env: []string{"KUBECONFIG=" + file + string(os.PathListSeparator) +
+		bed.Kubeconfig}}, os.WriteFile(file, []byte(config), 0o600)
 }
 
 type kubectlRelease struct {
@@ -69,7 +72,8 @@ func (r *kubectlRelease) Upgrade(ctx context.Context, manifests manifest.Stream)
 }
 
 func (r *kubectlRelease) Delete(ctx context.Context) error {
-	return r.kubectl(ctx, r.applied.Without(func(o manifest.Object) bool { return o.Annotations[keepAnnotation] == "keep" }),
+	return r.kubectl(ctx,
+		r.applied.Without(func(o manifest.Object) bool { return o.Annotations[keepAnnotation] == "keep" }),
 		"delete", "--ignore-not-found", "--wait=false")
 }
 

@@ -57,7 +57,8 @@ func (s *Source) Kustomizations() (map[string]Kustomization, error) {
 	return found, err
 }
 
-// Await waits until the Kustomization with the source's name, and all that it has created, are ready at the last revision.
+// Await waits until the Kustomization with the source's name, and all that it has created, are ready at the last
+// revision.
 func (s *Source) Await(ctx context.Context) error {
 	return s.bed.Await(ctx, s.Name, func(progress *testbed.Progress) (bool, error) {
 		found, err := s.Kustomizations()
@@ -71,7 +72,8 @@ func (s *Source) Await(ctx context.Context) error {
 		for _, name := range names {
 			k := found[name]
 			switch ready := k.Ready(); {
-			case ready.Status == metav1.ConditionTrue && k.Status.LastAppliedRevision == s.Revision && k.Status.ObservedGeneration == k.Generation:
+			case ready.Status == metav1.ConditionTrue && k.Status.LastAppliedRevision == s.Revision &&
+				k.Status.ObservedGeneration == k.Generation:
 			case ready.Reason == "DependencyNotReady":
 				pending = append(pending, name+" waits for its turn")
 			default:
@@ -86,7 +88,8 @@ func (s *Source) Await(ctx context.Context) error {
 
 // Delete deletes the Kustomization with the source's name, and waits until none is left.
 func (s *Source) Delete(ctx context.Context) error {
-	if err := s.bed.Dynamic.Resource(testbed.KustomizationResource).Namespace(testbed.FluxNamespace).Delete(ctx, s.Name, metav1.DeleteOptions{}); err != nil {
+	if err := s.bed.Dynamic.Resource(testbed.KustomizationResource).Namespace(testbed.FluxNamespace).Delete(ctx, s.Name,
+		metav1.DeleteOptions{}); err != nil {
 		return err
 	}
 	return s.bed.Await(ctx, s.Name, func(progress *testbed.Progress) (bool, error) {

@@ -27,7 +27,8 @@ type Source struct {
 	bed *testbed.Bed
 }
 
-// NewSource makes the folder of a source for the release in the namespace name. The source exists from its first Publish on.
+// NewSource makes the folder of a source for the release in the namespace name.
+// The source exists from its first Publish on.
 func NewSource(bed *testbed.Bed, name string) (*Source, error) {
 	dir, err := os.MkdirTemp(bed.Dir, "source-")
 	return &Source{Name: name, Dir: dir, bed: bed}, err

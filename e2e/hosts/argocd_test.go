@@ -69,7 +69,8 @@ func startSite(t *testing.T, version programs.ArgoCDVersion) site {
 		ArgoCD: version, LogDir: os.Getenv("REHOOK_E2E_LOGS"),
 		RepoServer: testbed.Environment{Path: path},
 		Plugins: []testbed.Plugin{{
-			Config:      string(must.Get(os.ReadFile(must.Get(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
+			Config: string(
+				must.Get(os.ReadFile(must.Get(checkout.Path("deploy", "plugin", "plugin.yaml"))(t)))(t)),
 			Environment: testbed.Environment{Path: []string{must.Get(binaries())(t)}},
 		}},
 	}))(t)
@@ -78,21 +79,25 @@ func startSite(t *testing.T, version programs.ArgoCDVersion) site {
 apiVersion: v1
 kind: Secret
 metadata: {name: charts, namespace: argocd, labels: {argocd.argoproj.io/secret-type: repository}}
-stringData: {type: helm, name: charts, username: user, password: secret, url: "`+charts.URL+`"}`, "create", "-f", "-"))(t)
+stringData: {type: helm, name: charts, username: user, password: secret, url: "`+charts.URL+`"}`, "create",
+		"-f", "-"))(t)
 	return site{bed, charts.URL}
 }
 
 func (s site) plugin(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
-	s.live(t, "plugin", s.fromManual(t, "hosts.md", "plugin.yaml", git), true, func(_ *argocd.Application, greeting string) {
-		files := chartFiles(t)
-		files["shop/prod.yaml"] = "greeting: " + greeting
-		must.Succeed(t, git.Commit(t.Context(), files))
-	})
+	s.live(t, "plugin", s.fromManual(t, "hosts.md", "plugin.yaml", git), true,
+		func(_ *argocd.Application, greeting string) {
+			files := chartFiles(t)
+			files["shop/prod.yaml"] = "greeting: " + greeting
+			must.Succeed(t, git.Commit(t.Context(), files))
+		})
 }
 
 func (s site) pluginWithChartSource(t *testing.T) {
-	source := argocd.Source{RepoURL: s.charts, Chart: "shop", TargetRevision: "1.0.0", Plugin: &argocd.PluginSource{Name: "rehook"}}
+	source := argocd.Source{
+		RepoURL: s.charts, Chart: "shop", TargetRevision: "1.0.0", Plugin: &argocd.PluginSource{Name: "rehook"},
+	}
 	s.live(t, "packaged", argocd.Spec{Source: &source}, false, func(app *argocd.Application, greeting string) {
 		must.Succeed(t, app.Patch(t.Context(), `spec: {source: {plugin: {parameters: [
 			{name: values, string: "greeting: `+greeting+`"}, {name: rehook.exact, string: "false"}]}}}`))
@@ -122,7 +127,8 @@ func (s site) live(t *testing.T, name string, spec argocd.Spec, exact bool, gree
 		must.Get(app.HardRefresh(t.Context()))(t)
 		must.Succeed(t, app.Sync(t.Context()))
 		must.Succeed(t, app.AwaitHealthy(t.Context()))
-		wantText(t, kubectl("get", "configmap", name+"-settings", "-o", "yaml"), "greeting: "+greeting, "namespace: "+name)
+		wantText(t, kubectl("get", "configmap", name+"-settings", "-o", "yaml"), "greeting: "+greeting,
+			"namespace: "+name)
 	}
 	wantText(t, kubectl("get", "job", name+"-migrate", "-o", "yaml"), "rehook/warning.needs")
 	s.wantFilteredBy(t, app, name)
@@ -134,7 +140,8 @@ func (s site) live(t *testing.T, name string, spec argocd.Spec, exact bool, gree
 		if !run.Helper && run.Succeeded {
 			ran = append(ran, task)
 		}
-		if task == "cleanup" && !slices.Contains(run.Rights, kubelet.Right{Verb: "list", Resource: "persistentvolumes"}) {
+		if task == "cleanup" &&
+			!slices.Contains(run.Rights, kubelet.Right{Verb: "list", Resource: "persistentvolumes"}) {
 			t.Errorf("the post-delete Job ran with only %v", run.Rights)
 		}
 	}
@@ -158,7 +165,8 @@ func (s site) wantFilteredBy(t *testing.T, app *argocd.Application, namespace st
 	u.env = append(u.env, "KUBECONFIG="+s.Kubeconfig, "NAMESPACE="+namespace)
 	version := strings.Join(strings.Fields(u.run("rehook version"))[:2], " ")
 	wantText(t, u.follow("guide.md", "filtered"), version)
-	tracked := u.run(`kubectl get deployment -n $NAMESPACE $NAMESPACE -o jsonpath='{.metadata.annotations.rehook/filtered-by}'`)
+	tracked := u.run(
+		`kubectl get deployment -n $NAMESPACE $NAMESPACE -o jsonpath='{.metadata.annotations.rehook/filtered-by}'`)
 	earlier := "job/$NAMESPACE-migrate"
 	if s.Options.ArgoCD.AtLeast(3, 6) {
 		earlier += " deployment/$NAMESPACE"
@@ -180,7 +188,8 @@ func (s site) pluginWithHelmCharts(t *testing.T) {
 	source.Plugin = &argocd.PluginSource{Name: "rehook"}
 	s.live(t, "overlay", argocd.Spec{Source: &source}, true, func(_ *argocd.Application, greeting string) {
 		files := map[string]string{
-			"overlay/kustomization.yaml": "helmCharts: [{name: shop, releaseName: overlay, namespace: overlay, valuesInline: {greeting: " + greeting + "}}]",
+			"overlay/kustomization.yaml": "helmCharts: [{name: shop, releaseName: overlay, namespace: overlay, " +
+				"valuesInline: {greeting: " + greeting + "}}]",
 		}
 		for name, content := range chartFiles(t) {
 			files["overlay/charts/"+name] = content
@@ -214,11 +223,14 @@ func (s site) neither(t *testing.T) {
 	git := must.Get(argocd.NewRepository(t.Context(), s.Bed))(t)
 	files := chartFiles(t)
 	// The filter would make this Job a hook, which an Application does not list.
-	files["shop/templates/once.yaml"] = "{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {ttlSecondsAfterFinished: 0}}"
+	files["shop/templates/once.yaml"] = "{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: " +
+		"{ttlSecondsAfterFinished: 0}}"
 	must.Succeed(t, git.Commit(t.Context(), files))
 	source := git.Source("shop")
 	state := must.Get(s.create(t, "neither", argocd.Spec{Source: &source}).Refresh(t.Context()))(t)
-	if !slices.ContainsFunc(state.Status.Resources, func(r argocd.Resource) bool { return r.Name == "once" && r.Status == "OutOfSync" }) {
+	if !slices.ContainsFunc(state.Status.Resources, func(r argocd.Resource) bool {
+		return r.Name == "once" && r.Status == "OutOfSync"
+	}) {
 		t.Errorf("the chart's Job is not an ordinary object: %v\n%s", state.Status.Resources, state.Describe())
 	}
 }
@@ -229,7 +241,8 @@ func (s site) create(t *testing.T, name string, spec argocd.Spec) *argocd.Applic
 }
 
 func (s site) fromManual(t *testing.T, page, file string, git *argocd.Repository) argocd.Spec {
-	text := strings.NewReplacer("https://charts.example.org", s.charts, "https://git.example.org/deployments.git", git.URL()).
+	text := strings.NewReplacer("https://charts.example.org", s.charts,
+		"https://git.example.org/deployments.git", git.URL()).
 		Replace(block(t, page, "file: "+file))
 	var application argocd.State
 	must.Succeed(t, yaml.UnmarshalStrict([]byte(text), &application))

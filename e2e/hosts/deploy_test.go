@@ -45,7 +45,8 @@ func TestComponentsAndValuesAgree(t *testing.T) {
 			t.Errorf("%s (-values +component):\n%s", same.setUp, diff)
 		}
 		field := strings.Replace(same.values, "extraContainers", "sidecarContainers", 1)
-		if diff := cmp.Diff(want, u.run(`yq -e -o json '.spec.repo.`+field+sorted+"deploy/"+same.setUp+"/operator.yaml")); diff != "" {
+		if diff := cmp.Diff(want,
+			u.run(`yq -e -o json '.spec.repo.`+field+sorted+"deploy/"+same.setUp+"/operator.yaml")); diff != "" {
 			t.Errorf("%s (-values +operator):\n%s", same.setUp, diff)
 		}
 	}
@@ -56,7 +57,8 @@ func TestComponentsAndValuesAgree(t *testing.T) {
 	}
 }
 
-// restricted satisfies both Pod Security's restricted level and OpenShift's restricted-v2, which assigns the IDs itself.
+// restricted satisfies both Pod Security's restricted level and OpenShift's restricted-v2, which assigns the IDs
+// itself.
 var restricted = &corev1.SecurityContext{
 	RunAsNonRoot: new(true), ReadOnlyRootFilesystem: new(true), AllowPrivilegeEscalation: new(false),
 	Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},

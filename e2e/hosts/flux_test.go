@@ -40,7 +40,8 @@ func TestFluxStagesKeepTheUsersSettings(t *testing.T) {
 	must.Succeed(t, source.Publish(t.Context()))
 	u.run(`kubectl create -f "$DIR/flux.yaml"`)
 	must.Succeed(t, source.Await(t.Context()))
-	wantText(t, u.run(`kubectl get configmap shop-settings -n shop -o yaml`), "greeting: hello-eu", "escaped: ${region}", "team: sales")
+	wantText(t, u.run(`kubectl get configmap shop-settings -n shop -o yaml`), "greeting: hello-eu",
+		"escaped: ${region}", "team: sales")
 	for _, object := range []string{"job/shop-migrate", "deployment/shop", "job/shop-warm"} {
 		wantText(t, u.run(`kubectl get -n shop -o yaml `+object), "image: example.org/shop:v7", "team: sales")
 	}

@@ -23,8 +23,10 @@ func TestPostRendererKeepsHelmsBehaviour(t *testing.T) {
 		u.env = append(u.env, "KUBECONFIG="+bed.Kubeconfig)
 		// Under Helm, a post-delete Job cannot need the release's own objects; rehook would mend that.
 		u.run(`sed -i.bak '/^        envFrom:/,$d' shop/templates/cleanup.yaml && rm shop/templates/*.bak`)
-		const list = `kubectl get -n shop serviceaccounts,configmaps,deployments,jobs,clusterroles,clusterrolebindings -o name | grep shop || true`
-		for _, step := range []string{install, strings.Replace(install, "install", "upgrade --set greeting=hi", 1), "helm uninstall shop -n shop"} {
+		const list = `kubectl get -n shop ` +
+			`serviceaccounts,configmaps,deployments,jobs,clusterroles,clusterrolebindings -o name | grep shop || true`
+		for _, step := range []string{install, strings.Replace(install, "install", "upgrade --set greeting=hi",
+			1), "helm uninstall shop -n shop"} {
 			before := len(bed.Kubelet.Runs("shop"))
 			u.run(step)
 			for _, run := range bed.Kubelet.Runs("shop")[before:] {
@@ -53,6 +55,8 @@ func TestPostRendererKeepsHelmsBehaviour(t *testing.T) {
 
 func TestOnlyHelm4ShowsHooksToThePostRenderer(t *testing.T) {
 	t.Parallel()
-	wantText(t, newUser(t, "3").withRehook().run(`helm template ./shop --post-renderer rehook --post-renderer-args post-render`), "ttlSecondsAfterFinished: 30\n")
-	wantText(t, newUser(t, "4").withRehook().withPostRenderer().run(`helm template ./shop --post-renderer rehook-post-renderer`), "ttlSecondsAfterFinished: 600\n")
+	wantText(t, newUser(t, "3").withRehook().run(`helm template ./shop --post-renderer rehook --post-renderer-args `+
+		`post-render`), "ttlSecondsAfterFinished: 30\n")
+	wantText(t, newUser(t, "4").withRehook().withPostRenderer().
+		run(`helm template ./shop --post-renderer rehook-post-renderer`), "ttlSecondsAfterFinished: 600\n")
 }

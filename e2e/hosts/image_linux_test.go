@@ -40,7 +40,8 @@ buildah push --quiet localhost/rehook oci:layout:rehook
 buildah rm --all && buildah rmi --all --force
 umoci unpack --rootless --image layout:rehook bundle`
 
-// pod runs containers from the image's own root folder: read-only, with no network, and as a user that it does not know.
+// pod runs containers from the image's own root folder: read-only, with no network, and as a user that it does not
+// know.
 type pod struct {
 	*user
 	root    string
@@ -49,13 +50,15 @@ type pod struct {
 }
 
 func (p pod) command(c corev1.Container) *exec.Cmd {
-	args := []string{"--ro-bind", p.root, "/", "--unshare-all", "--die-with-parent", "--uid", "1000650000", "--gid", "0", "--cap-drop", "ALL", "--clearenv"}
+	args := []string{"--ro-bind", p.root, "/", "--unshare-all", "--die-with-parent", "--uid", "1000650000", "--gid",
+		"0", "--cap-drop", "ALL", "--clearenv"}
 	// A container runtime makes the mount points too.
 	mountPoint := func(path string) string {
 		must.Succeed(p.t, os.MkdirAll(filepath.Join(p.root, path), 0o755))
 		return path
 	}
-	args = append(args, "--proc", mountPoint("/proc"), "--dev", mountPoint("/dev"), "--chdir", filepath.Join("/", c.WorkingDir))
+	args = append(args, "--proc", mountPoint("/proc"), "--dev", mountPoint("/dev"), "--chdir",
+		filepath.Join("/", c.WorkingDir))
 	for _, mount := range c.VolumeMounts {
 		args = append(args, "--bind", p.volume(mount.Name), mountPoint(mount.MountPath))
 	}
@@ -89,7 +92,8 @@ func TestImage(t *testing.T) {
 		}
 	}
 	u.run(buildImage)
-	p := pod{user: u, root: u.dir + "/bundle/rootfs", env: read[[]string](u, ".process.env", "bundle/config.json"), volumes: u.dir + "/volumes"}
+	p := pod{user: u, root: u.dir + "/bundle/rootfs", env: read[[]string](u, ".process.env",
+		"bundle/config.json"), volumes: u.dir + "/volumes"}
 
 	want := "home/argocd/cmp-server/config/plugin.yaml usr/local/bin/helm-rehook usr/local/bin/rehook"
 	if got := u.run(`cd bundle/rootfs; find * ! -type d ! -name '*.so*' | LC_ALL=C sort | xargs`); got != want {
@@ -101,7 +105,8 @@ func TestImage(t *testing.T) {
 	}
 	// Kubernetes needs a number to enforce runAsNonRoot.
 	wantText(t, u.run(`yq '.config.User' -p json -o yaml layout/blobs/sha256/$(yq -p json -o yaml '.config.digest' \
-		layout/blobs/sha256/$(yq -o yaml '.manifests[0].digest' layout/index.json | cut -d: -f2) | cut -d: -f2)`), "999")
+		layout/blobs/sha256/$(yq -o yaml '.manifests[0].digest' layout/index.json | cut -d: -f2) | cut -d: -f2)`),
+		"999")
 	entrypoint := read[[]string](u, ".process.args", "bundle/config.json")
 	wantText(t, p.output(corev1.Container{Command: entrypoint, Args: []string{"version"}}), "rehook v1.2.3")
 
@@ -150,8 +155,11 @@ func (p pod) wantPluginServer() {
 	wantText(t, p.output(sidecar), `"name":"valueFiles"`)
 
 	p.write("volumes/rehook-tmp/shop/templates/zone.yaml",
-		`{apiVersion: v1, kind: ConfigMap, metadata: {name: zone}, data: {hour: "{{ dateInZone "15:04" 0 "Asia/Tokyo" }}"}}`)
-	sidecar.Env = []corev1.EnvVar{{Name: "ARGOCD_APP_NAME", Value: "shop"}, {Name: "ARGOCD_APP_NAMESPACE", Value: "shop"}}
+		`{apiVersion: v1, kind: ConfigMap, metadata: {name: zone}, data: {hour: "{{ dateInZone "15:04" 0 `+
+			`"Asia/Tokyo" }}"}}`)
+	sidecar.Env = []corev1.EnvVar{
+		{Name: "ARGOCD_APP_NAME", Value: "shop"}, {Name: "ARGOCD_APP_NAMESPACE", Value: "shop"},
+	}
 	sidecar.Command = read[[]string](p.user, ".spec.generate.command", config)
 	wantText(t, p.output(sidecar), "argocd.argoproj.io/hook: PostDelete", "09:00")
 }

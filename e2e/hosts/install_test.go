@@ -9,7 +9,8 @@ func (u *user) withClone() *user {
 	u.env = append(u.env, "CLONE="+u.t.TempDir()+"/rehook.git")
 	u.run(`mkdir "$CLONE" && cd "$ROOT"
 		tar -c --exclude=./.git --exclude=./bin --exclude=./dist --exclude=./post-renderer/bin . | tar -x -C "$CLONE"
-		cd "$CLONE" && git init --quiet && git add . && git -c user.name=e2e -c user.email=e2e@localhost commit --quiet --message=Release`)
+		cd "$CLONE" && git init --quiet && git add . &&
+		git -c user.name=e2e -c user.email=e2e@localhost commit --quiet --message=Release`)
 	return u
 }
 
@@ -17,14 +18,16 @@ func (u *user) withClone() *user {
 func (u *user) wantPlugin() {
 	u.t.Helper()
 	u.follow("hosts.md", "template")
-	wantText(u.t, u.run("cat manifests.yaml"), `greeting: "hi"`, `namespace: "shop"`, "argocd.argoproj.io/hook: PostDelete")
+	wantText(u.t, u.run("cat manifests.yaml"), `greeting: "hi"`, `namespace: "shop"`,
+		"argocd.argoproj.io/hook: PostDelete")
 	wantText(u.t, u.run("helm __complete rehook template --engine ''"), "argocd\n")
 }
 
 func (u *user) wantPostRenderer() {
 	u.t.Helper()
 	u.follow("hosts.md", "install-post-renderer")
-	wantText(u.t, u.run(`helm template shop ./shop -n shop --post-renderer rehook-post-renderer --post-renderer-args=--engine=argocd`), "argocd.argoproj.io/hook: PostDelete", "rehook/held: upgrade")
+	wantText(u.t, u.run(`helm template shop ./shop -n shop --post-renderer rehook-post-renderer `+
+		`--post-renderer-args=--engine=argocd`), "argocd.argoproj.io/hook: PostDelete", "rehook/held: upgrade")
 }
 
 func TestPluginInstallsFromGitURL(t *testing.T) {
@@ -43,7 +46,8 @@ func TestInstallFromClone(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "4").withClone()
 	bin := t.TempDir()
-	u.path, u.env = append(u.path, bin), append(u.env, "REHOOK="+u.run(`echo "$CLONE"`), "GOBIN="+bin, "GOFLAGS=-buildvcs=true")
+	u.path, u.env = append(u.path, bin), append(u.env, "REHOOK="+u.run(`echo "$CLONE"`), "GOBIN="+bin,
+		"GOFLAGS=-buildvcs=true")
 	u.follow("hosts.md", "install-4")
 	u.wantPlugin()
 	u.wantPostRenderer()

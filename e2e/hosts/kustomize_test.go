@@ -9,7 +9,8 @@ import (
 func TestKustomizeManual(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "3").withRehook()
-	want := u.run(`helm template shop ./shop -n shop | rehook -n shop --argocd-version 3.6; mkdir charts; mv shop charts`)
+	want := u.run(`helm template shop ./shop -n shop | rehook -n shop --argocd-version 3.6; mkdir charts; mv ` +
+		`shop charts`)
 	u.write("kustomization.yaml", block(t, "hosts.md", "file: kustomization.yaml"))
 	const configMap = `apiVersion: v1
 kind: ConfigMap
@@ -20,7 +21,8 @@ data: {namespace: shop, argocdVersion: "3.6"}`
 		wantSameObjects(t, config, want, u.follow("hosts.md", "build"))
 	}
 	u.write("rehook.yaml", block(t, "hosts.md", "file: rehook.yaml")+"strict: true\nexact: false\n")
-	if out, err := u.try(block(t, "hosts.md", "step: build")); err == nil || out != "" || !strings.Contains(err.Error(), "[one-sided]") {
+	if out, err := u.try(block(t, "hosts.md", "step: build")); err == nil || out != "" ||
+		!strings.Contains(err.Error(), "[one-sided]") {
 		t.Errorf("a finding that fails the run gave %v and %q", err, out)
 	}
 }
@@ -51,7 +53,10 @@ patches:
 			t.Parallel()
 			u := newUser(t, "3").withRehook()
 			u.run(`helm template shop ./shop > rendered.yaml
-				for base in eu us; do mkdir $base; cp rendered.yaml $base; echo "{resources: [rendered.yaml], namePrefix: $base-}" > $base/kustomization.yaml; done`)
+				for base in eu us; do
+					mkdir $base; cp rendered.yaml $base
+					echo "{resources: [rendered.yaml], namePrefix: $base-}" > $base/kustomization.yaml
+				done`)
 			u.write("kustomization.yaml", kustomization)
 			want := u.run(`kustomize build --enable-helm . | rehook`)
 			u.write("rehook.yaml", strings.Split(configHead, "namespace:")[0])
@@ -68,7 +73,8 @@ patches:
 			wantSameObjects(t, "the function", want, got)
 			wantText(t, got, "-post-delete")
 			for key, object := range objects(t, got) {
-				if strings.Contains(kustomization, "namespace: prod") && strings.Contains(key, "extra") && !strings.Contains(object, "\n  namespace: prod\n") {
+				if strings.Contains(kustomization, "namespace: prod") && strings.Contains(key, "extra") &&
+					!strings.Contains(object, "\n  namespace: prod\n") {
 					t.Errorf("%s is not in the kustomization's namespace:\n%s", key, object)
 				}
 			}
@@ -81,8 +87,10 @@ func TestBindingFollowsAPrefixedAccount(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "3").withRehook()
 	u.write("rehook.yaml", strings.Split(configHead, "namespace:")[0])
-	u.write("kustomization.yaml", "{namespace: prod, namePrefix: eu-, helmGlobals: {chartHome: .}, helmCharts: [{name: shop, releaseName: shop}], transformers: [rehook.yaml]}")
+	u.write("kustomization.yaml", "{namespace: prod, namePrefix: eu-, helmGlobals: {chartHome: .}, helmCharts: "+
+		"[{name: shop, releaseName: shop}], transformers: [rehook.yaml]}")
 	got := objects(t, u.follow("hosts.md", "build"))
-	wantText(t, got["ClusterRoleBinding/eu-shop-cleanup"], "- kind: ServiceAccount\n  name: eu-shop-cleanup\n  namespace: prod\n")
+	wantText(t, got["ClusterRoleBinding/eu-shop-cleanup"],
+		"- kind: ServiceAccount\n  name: eu-shop-cleanup\n  namespace: prod\n")
 	wantText(t, got["Job/eu-shop-cleanup"], "name: eu-shop-settings-post-delete")
 }

@@ -12,7 +12,8 @@ import (
 // The figures depend on the machine, so this asks only that each command gets to its table.
 func TestTheManualsCommandsForMeasuring(t *testing.T) {
 	for _, c := range []struct{ page, command, flags, want string }{
-		{"performance.md", "go run ./tools/benchmark", "-patience 0 -large $HERE/shop.yaml -small $HERE/shop.yaml", "| Ten times the input: output | at most 12×"},
+		{"performance.md", "go run ./tools/benchmark", "-patience 0 -large $HERE/shop.yaml -small $HERE/shop.yaml",
+			"| Ten times the input: output | at most 12×"},
 		{"performance.md", "go run ./tools/benchmark/scan", "-renders $HERE", "| `scan`, 2000 Applications |"},
 		{"conformance.md", "go -C e2e run . -v shop.yaml", `--argocd "$REHOOK_E2E_ARGOCD"`, "Unharmed"},
 	} {
@@ -22,7 +23,8 @@ func TestTheManualsCommandsForMeasuring(t *testing.T) {
 				t.Fatalf("%s does not name the command", c.page)
 			}
 			command := strings.Replace(c.command, "shop.yaml", "$HERE/shop.yaml", 1)
-			output, err := newUser(t, "3").try(`HERE=$PWD; cd "$ROOT"; cp e2e/testdata/lifecycle/migrate-first.yaml $HERE/shop.yaml; ` + command + " " + c.flags)
+			output, err := newUser(t, "3").try(`HERE=$PWD; cd "$ROOT"; cp e2e/testdata/lifecycle/migrate-first.yaml ` +
+				`$HERE/shop.yaml; ` + command + " " + c.flags)
 			if !strings.Contains(output, c.want) {
 				t.Errorf("no %q in the output (%v):\n%s", c.want, err, output)
 			}

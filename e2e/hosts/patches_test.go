@@ -57,7 +57,8 @@ spec: {ttlSecondsAfterFinished: 0, template: {spec: {containers: [{name: main, i
 	wantText(t, objects(t, u.run(throughKustomize))["Job/shop-crds-1"], "ttlSecondsAfterFinished: 600")
 
 	// The same patches serve the next version of the chart.
-	u.run(`sed -i.bak 's/shop-crds-1/shop-crds-12/; s/shop:1/shop:2/' shop/templates/app.yaml; rm shop/templates/{*.bak,farewell.yaml}`)
+	u.run(`sed -i.bak 's/shop-crds-1/shop-crds-12/; s/shop:1/shop:2/' shop/templates/app.yaml; rm ` +
+		`shop/templates/{*.bak,farewell.yaml}`)
 	wantSameObjects(t, "the next version", u.run(filtered), u.run(throughKustomize))
 
 	u.run(filtered + ` --no-hooks --patches > patches.yaml`)
@@ -67,7 +68,8 @@ spec: {ttlSecondsAfterFinished: 0, template: {spec: {containers: [{name: main, i
 func TestTwinsGetPastKustomize(t *testing.T) {
 	t.Parallel()
 	u := newHelmReleaseUser(t)
-	u.run(`rm shop/templates/*.yaml; cp "$ROOT/testdata/faults/hosts/helmrelease-twin.yaml" shop/templates/; echo 'spec: {}' > patches.yaml`)
+	u.run(`rm shop/templates/*.yaml; cp "$ROOT/testdata/faults/hosts/helmrelease-twin.yaml" shop/templates/; echo ` +
+		`'spec: {}' > patches.yaml`)
 	if _, err := u.try(throughKustomize); err == nil {
 		t.Error("kustomize took the twins as they are")
 	}
@@ -77,8 +79,10 @@ func TestTwinsGetPastKustomize(t *testing.T) {
 	// The patch must reach the hook, and not its twin.
 	u.run(`sed -i.bak 's/before-hook-creation,//' shop/templates/*.yaml; rm shop/templates/*.bak`)
 	u.follow("hosts.md", "patches")
-	got := u.run(throughKustomize + ` | yq 'select(.kind == "ServiceAccount") | .metadata.annotations["helm.sh/hook-delete-policy"] // "ordinary"' | sort`)
-	if words := strings.Fields(strings.ReplaceAll(got, "---", "")); strings.Join(words, " ") != "before-hook-creation,hook-succeeded ordinary" {
+	got := u.run(throughKustomize + ` | yq 'select(.kind == "ServiceAccount") | ` +
+		`.metadata.annotations["helm.sh/hook-delete-policy"] // "ordinary"' | sort`)
+	if words := strings.Fields(strings.ReplaceAll(got, "---", "")); strings.Join(words,
+		" ") != "before-hook-creation,hook-succeeded ordinary" {
 		t.Errorf("the accounts' policies are %q", words)
 	}
 }

@@ -28,7 +28,8 @@ func (u *user) withReleaseTools() *user {
 
 func TestWorkflowsPassActionlint(t *testing.T) {
 	t.Parallel()
-	newUser(t, "3").withReleaseTools().run(`cd "$ROOT"; actionlint .github/workflows/*.yaml deploy/pull-request.yaml >&2`)
+	newUser(t, "3").withReleaseTools().
+		run(`cd "$ROOT"; actionlint .github/workflows/*.yaml deploy/pull-request.yaml >&2`)
 }
 
 func TestReleaseArchives(t *testing.T) {
@@ -40,21 +41,27 @@ func TestReleaseArchives(t *testing.T) {
 	version := builder.run(`yq .version "$CLONE/plugin.yaml"`)
 	builder.run(`cd "$CLONE"; git remote add origin https://git.example.org/platform/rehook.git; git tag v9.9.9`)
 	release := `cd "$CLONE"; ` + block(t, "hosts.md", "step: archives")
-	if _, err := builder.try(release); err == nil || !strings.Contains(err.Error(), "must have the version of the tag") {
+	if _, err := builder.try(release); err == nil ||
+		!strings.Contains(err.Error(), "must have the version of the tag") {
 		t.Errorf("a tag that is not the plugins' version gave %v", err)
 	}
 	builder.run(`cd "$CLONE"; git tag -d v9.9.9; git tag v` + version + "\n" + release)
 	dist := builder.run(`echo "$CLONE/dist"`)
 
-	common := strings.Fields(builder.run(`cd "$CLONE"; git ls-files ':(glob)*.md' LICENSE plugin.* post-renderer deploy docs`))
-	for _, target := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64", "windows_amd64", "windows_arm64"} {
+	common := strings.Fields(
+		builder.run(`cd "$CLONE"; git ls-files ':(glob)*.md' LICENSE plugin.* post-renderer deploy docs`))
+	for _, target := range []string{
+		"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64", "windows_amd64", "windows_arm64",
+	} {
 		folder := "rehook_" + version + "_" + target
 		archive, suffix := folder+".tar.gz", ""
 		if strings.HasPrefix(target, "windows") {
 			archive, suffix = folder+".zip", ".exe"
 		}
 		var want []string
-		for _, name := range append([]string{"bin/rehook" + suffix, "bin/helm-rehook" + suffix, "post-renderer/bin/rehook" + suffix}, common...) {
+		for _, name := range append([]string{
+			"bin/rehook" + suffix, "bin/helm-rehook" + suffix, "post-renderer/bin/rehook" + suffix,
+		}, common...) {
 			want = append(want, folder+"/"+name)
 		}
 		slices.Sort(want)
@@ -69,7 +76,8 @@ func TestReleaseArchives(t *testing.T) {
 		// An archive must work where there is no Go.
 		u.write("no-go/go", "#!/bin/sh\nexit 1\n")
 		u.path, u.env = append(u.path, u.dir+"/no-go"), append(u.env, "DIST="+dist)
-		u.run(`chmod +x no-go/go; cp "$DIST"/checksums.txt "$DIST"/*_` + runtime.GOOS + "_" + runtime.GOARCH + `.tar.gz .`)
+		u.run(`chmod +x no-go/go; cp "$DIST"/checksums.txt "$DIST"/*_` + runtime.GOOS + "_" +
+			runtime.GOARCH + `.tar.gz .`)
 		wantText(t, u.follow("hosts.md", "unpack"), "rehook v"+version+"\n")
 		u.wantPlugin()
 		wantText(t, u.run(`helm template shop ./shop | rehook_*/bin/rehook`), "argocd.argoproj.io/hook: PostDelete")

@@ -37,10 +37,13 @@ func newUser(t *testing.T, helm string) *user {
 	}
 	home := t.TempDir()
 	u := &user{t: t, dir: t.TempDir(), env: []string{
-		"HELM_DATA_HOME=" + home + "/data", "HELM_CONFIG_HOME=" + home + "/config", "HELM_CACHE_HOME=" + home + "/cache",
+		"HELM_DATA_HOME=" + home + "/data", "HELM_CONFIG_HOME=" + home + "/config",
+		"HELM_CACHE_HOME=" + home + "/cache",
 		"KUBECONFIG=" + home + "/none", "ROOT=" + must.Get(checkout.Path())(t),
 	}}
-	u.path = []string{must.Get(helms[helm].Ensure(t.Context()))(t).Bin(), must.Get(programs.Kubernetes.Ensure(t.Context()))(t).Bin()}
+	u.path = []string{
+		must.Get(helms[helm].Ensure(t.Context()))(t).Bin(), must.Get(programs.Kubernetes.Ensure(t.Context()))(t).Bin(),
+	}
 	u.run(`cp -R "$ROOT/testdata/charts/shop" .`)
 	return u
 }
@@ -61,7 +64,9 @@ func (u *user) withPostRenderer() *user {
 func (u *user) try(script string) (string, error) {
 	cmd := child.Command(u.t.Context(), "bash", "-e", "-o", "pipefail", "-c", script)
 	cmd.Dir = u.dir
-	cmd.Env = slices.Concat(os.Environ(), u.env, []string{"PATH=" + strings.Join(u.path, ":") + ":" + os.Getenv("PATH")})
+	cmd.Env = slices.Concat(os.Environ(), u.env, []string{
+		"PATH=" + strings.Join(u.path, ":") + ":" + os.Getenv("PATH"),
+	})
 	return child.Output(cmd)
 }
 

@@ -56,7 +56,8 @@ func TestApplicationSets(t *testing.T) {
 					must.Succeed(t, bed.CreateNamespace(t.Context(), name))
 					p := &preview{Application: argocd.Open(bed, name, name), t: t, bed: bed, binary: binary}
 					p.repository = must.Get(argocd.NewRepository(t.Context(), bed))(t)
-					p.set = strings.NewReplacer("https://git.example.org/shop.git", p.repository.URL(), "name: previews", "name: "+name).Replace(readCase(t, "applicationset"))
+					p.set = strings.NewReplacer("https://git.example.org/shop.git", p.repository.URL(),
+						"name: previews", "name: "+name).Replace(readCase(t, "applicationset"))
 					scenario(p)
 				})
 			}
@@ -81,17 +82,21 @@ func folderRemoved(p *preview) {
 func folderExcludedFirst(p *preview) {
 	p.commit(p.ownFolder())
 	p.deploy()
-	p.set = strings.Replace(p.set, "- path: previews/*", "- path: previews/*\n      - {path: previews/"+p.Name+", exclude: true}", 1)
+	p.set = strings.Replace(p.set, "- path: previews/*",
+		"- path: previews/*\n      - {path: previews/"+p.Name+", exclude: true}", 1)
 	p.apply()
 	p.expectCleanDeletion()
 }
 
 func folderThatStays(p *preview) {
-	chart := map[string]string{"chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}", "chart/templates/all.yaml": previewChart}
+	chart := map[string]string{
+		"chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}", "chart/templates/all.yaml": previewChart,
+	}
 	files := maps.Clone(chart)
 	files["previews/"+p.Name+"/values.yaml"] = "colour: green\n"
 	p.commit(files)
-	p.set = strings.Replace(p.set, "path: '{{path}}'", "path: chart\n        helm: {valueFiles: ['/{{path}}/values.yaml'], ignoreMissingValueFiles: true}", 1)
+	p.set = strings.Replace(p.set, "path: '{{path}}'",
+		"path: chart\n        helm: {valueFiles: ['/{{path}}/values.yaml'], ignoreMissingValueFiles: true}", 1)
 	if p.deploy() {
 		p.t.Error("rehook warns of a source that stays")
 	}
@@ -115,7 +120,8 @@ func (p *preview) ownFolder() map[string]string {
 
 func (p *preview) transform(manifests string, flags ...string) rehook.Result {
 	flags = append([]string{"--argocd-version", p.bed.Options.ArgoCD.Minor()}, flags...)
-	return must.Get(p.binary.Transform(p.t.Context(), p.Name, must.Get(manifest.Parse(manifests, p.Name))(p.t), flags...))(p.t)
+	return must.Get(p.binary.Transform(p.t.Context(), p.Name, must.Get(manifest.Parse(manifests, p.Name))(p.t),
+		flags...))(p.t)
 }
 
 func (p *preview) commit(files map[string]string) {
@@ -127,7 +133,8 @@ func (p *preview) commit(files map[string]string) {
 // apply passes the ApplicationSet through rehook, and reports whether that warned of its source.
 func (p *preview) apply(flags ...string) bool {
 	result := p.transform(p.set, flags...)
-	must.Get(p.bed.Kubectl(p.t.Context(), result.Manifests.String(), "apply", "-n", testbed.ArgoCDNamespace, "-f", "-"))(p.t)
+	must.Get(p.bed.Kubectl(p.t.Context(), result.Manifests.String(), "apply", "-n", testbed.ArgoCDNamespace,
+		"-f", "-"))(p.t)
 	return slices.ContainsFunc(result.Findings, func(f rehook.Finding) bool { return f.Rule == "vanishing-source" })
 }
 
@@ -144,7 +151,8 @@ func (p *preview) deploy(flags ...string) (warned bool) {
 // regenerate does what a git webhook would.
 func (p *preview) regenerate() {
 	must.Get(p.Refresh(p.t.Context()))(p.t)
-	must.Get(p.bed.Kubectl(p.t.Context(), "", "annotate", "-n", testbed.ArgoCDNamespace, "applicationset", p.Name, "argocd.argoproj.io/application-set-refresh=true"))(p.t)
+	must.Get(p.bed.Kubectl(p.t.Context(), "", "annotate", "-n", testbed.ArgoCDNamespace, "applicationset", p.Name,
+		"argocd.argoproj.io/application-set-refresh=true"))(p.t)
 }
 
 func (p *preview) expectCleanDeletion() {
@@ -158,9 +166,12 @@ func (p *preview) expectCleanDeletion() {
 }
 
 func (p *preview) hasSettings() bool {
-	return must.Get(p.bed.Lookup(p.t.Context(), manifest.ID{Kind: "ConfigMap", Namespace: p.Name, Name: "settings"}))(p.t) != nil
+	return must.Get(p.bed.Lookup(p.t.Context(), manifest.ID{Kind: "ConfigMap", Namespace: p.Name, Name: "settings"}))(
+		p.t) != nil
 }
 
 func (p *preview) hookRan() bool {
-	return slices.ContainsFunc(p.bed.Kubelet.Runs(p.Name), func(run kubelet.Run) bool { return run.Workload.Name == "sweep" && run.Succeeded })
+	return slices.ContainsFunc(p.bed.Kubelet.Runs(p.Name), func(run kubelet.Run) bool {
+		return run.Workload.Name == "sweep" && run.Succeeded
+	})
 }

@@ -48,7 +48,9 @@ func (w Wait) Holds(workload string, pod *corev1.PodSpec) bool {
 		return false
 	}
 	return w.InitContainer == "" ||
-		slices.ContainsFunc(pod.InitContainers, func(c corev1.Container) bool { return matches(w.InitContainer, c.Name) })
+		slices.ContainsFunc(pod.InitContainers, func(c corev1.Container) bool {
+			return matches(w.InitContainer, c.Name)
+		})
 }
 
 func matches(pattern, name string) bool {

@@ -23,7 +23,8 @@ func (k *Kubelet) jobChanged(live *batchv1.Job) {
 	defer k.mu.Unlock()
 	known := k.jobs[live.UID]
 	known.name = cmp.Or(live.Annotations[manifest.CopyOfAnnotation], live.GenerateName, live.Name)
-	if held := isSet(live.Spec.Suspend) || live.Spec.Parallelism != nil && *live.Spec.Parallelism == 0; !held && known.released.IsZero() {
+	if held := isSet(live.Spec.Suspend) || live.Spec.Parallelism != nil && *live.Spec.Parallelism == 0; !held &&
+		known.released.IsZero() {
 		known.released = time.Now()
 	}
 	k.jobs[live.UID] = known
@@ -51,7 +52,8 @@ func (w *podWorker) unanswered(calls []manifest.Call) string {
 }
 
 func (k *Kubelet) answers(call manifest.Call) bool {
-	if _, err := k.cache.Core().V1().Services().Lister().Services(call.Service.Namespace).Get(call.Service.Name); err != nil {
+	if _, err := k.cache.Core().V1().Services().Lister().Services(call.Service.Namespace).
+		Get(call.Service.Name); err != nil {
 		return false
 	}
 	for _, worker := range k.pods {

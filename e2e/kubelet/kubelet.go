@@ -67,11 +67,19 @@ func Start(ctx context.Context, cluster Cluster) (*Kubelet, error) {
 	core.Secrets().Informer()
 	core.ConfigMaps().Informer()
 	for informer, handler := range map[cache.SharedIndexInformer]cache.ResourceEventHandler{
-		core.Pods().Informer():                           handle(func(p *corev1.Pod) { k.podChanged(ctx, p) }, k.podGone),
-		core.PersistentVolumeClaims().Informer():         handle(func(c *corev1.PersistentVolumeClaim) { k.claimChanged(ctx, c) }, nil),
-		k.cache.Batch().V1().Jobs().Informer():           handle(k.jobChanged, nil),
-		core.Services().Informer():                       handle(func(s *corev1.Service) { k.addressService(ctx, s) }, nil),
-		k.cache.Networking().V1().Ingresses().Informer(): handle(func(i *networkingv1.Ingress) { k.addressIngress(ctx, i) }, nil),
+		core.Pods().Informer(): handle(func(p *corev1.Pod) {
+			k.podChanged(ctx, p)
+		}, k.podGone),
+		core.PersistentVolumeClaims().Informer(): handle(func(c *corev1.PersistentVolumeClaim) {
+			k.claimChanged(ctx, c)
+		}, nil),
+		k.cache.Batch().V1().Jobs().Informer(): handle(k.jobChanged, nil),
+		core.Services().Informer(): handle(func(s *corev1.Service) {
+			k.addressService(ctx, s)
+		}, nil),
+		k.cache.Networking().V1().Ingresses().Informer(): handle(func(i *networkingv1.Ingress) {
+			k.addressIngress(ctx, i)
+		}, nil),
 	} {
 		if _, err := informer.AddEventHandler(handler); err != nil {
 			return nil, err

@@ -47,9 +47,13 @@ func (k *Kubelet) podChanged(ctx context.Context, pod *corev1.Pod) {
 	worker.stop()
 	// A pod that names its node stays until that node's kubelet confirms its end.
 	if grace := pod.DeletionGracePeriodSeconds; grace != nil && *grace > 0 {
-		confirm := metav1.DeleteOptions{GracePeriodSeconds: new(int64), Preconditions: &metav1.Preconditions{UID: &pod.UID}}
+		confirm := metav1.DeleteOptions{
+			GracePeriodSeconds: new(int64), Preconditions: &metav1.Preconditions{UID: &pod.UID},
+		}
 		k.workers.Go(func() {
-			persist(ctx, func() error { return k.cluster.Client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, confirm) })
+			persist(ctx, func() error {
+				return k.cluster.Client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, confirm)
+			})
 		})
 	}
 }
@@ -185,7 +189,8 @@ func (w *podWorker) describe(ctx context.Context) *Run {
 		}
 	}
 	// Read past the cache, which may lag behind the pod's.
-	if probe, err := client.CoreV1().ConfigMaps(pod.Namespace).Get(ctx, manifest.ProbeName, metav1.GetOptions{}); err == nil {
+	if probe, err := client.CoreV1().ConfigMaps(pod.Namespace).Get(ctx, manifest.ProbeName,
+		metav1.GetOptions{}); err == nil {
 		run.Probe = probe.Data[manifest.ProbeKey]
 	}
 	return run

@@ -37,7 +37,8 @@ func (r Right) String() string {
 
 func (w *podWorker) accountUID(ctx context.Context) (uid types.UID) {
 	persist(ctx, func() error {
-		account, err := w.cluster.Client.CoreV1().ServiceAccounts(w.pod.Namespace).Get(ctx, w.pod.Spec.ServiceAccountName, metav1.GetOptions{})
+		account, err := w.cluster.Client.CoreV1().ServiceAccounts(w.pod.Namespace).Get(ctx,
+			w.pod.Spec.ServiceAccountName, metav1.GetOptions{})
 		if err == nil {
 			uid = account.UID
 		}
@@ -72,11 +73,15 @@ func (w *podWorker) boundRights(ctx context.Context) ([]Right, error) {
 		return nil, err
 	}
 	for _, binding := range clusterWide.Items {
-		bindings.Items = append(bindings.Items, rbacv1.RoleBinding{Subjects: binding.Subjects, RoleRef: binding.RoleRef})
+		bindings.Items = append(bindings.Items, rbacv1.RoleBinding{
+			Subjects: binding.Subjects, RoleRef: binding.RoleRef,
+		})
 	}
 	var rights []Right
 	for _, binding := range bindings.Items {
-		if !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return w.isSubject(s, binding.Namespace) }) {
+		if !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool {
+			return w.isSubject(s, binding.Namespace)
+		}) {
 			continue
 		}
 		rules, err := w.rules(ctx, binding)
@@ -117,7 +122,9 @@ func (w *podWorker) rules(ctx context.Context, binding rbacv1.RoleBinding) ([]rb
 	}
 	// view, edit and admin grow with every release in the cluster, so each counts as one right.
 	if role.AggregationRule != nil && role.Labels["kubernetes.io/bootstrapping"] != "" {
-		return []rbacv1.PolicyRule{{Verbs: []string{role.Name}, APIGroups: []string{"*"}, Resources: []string{"*"}}}, nil
+		return []rbacv1.PolicyRule{
+			{Verbs: []string{role.Name}, APIGroups: []string{"*"}, Resources: []string{"*"}},
+		}, nil
 	}
 	return role.Rules, nil
 }
@@ -135,7 +142,9 @@ func expand(rule rbacv1.PolicyRule, namespace string) []Right {
 		for _, group := range rule.APIGroups {
 			for _, resource := range rule.Resources {
 				for _, name := range names {
-					rights = append(rights, Right{Namespace: namespace, Verb: verb, Group: group, Resource: resource, Name: name})
+					rights = append(rights, Right{
+						Namespace: namespace, Verb: verb, Group: group, Resource: resource, Name: name,
+					})
 				}
 			}
 		}

@@ -35,14 +35,17 @@ func (s sandbox) prepare() error {
 	if !InCluster() {
 		return clientcmd.WriteToFile(api.Config{
 			Clusters: map[string]*api.Cluster{"pod": {
-				Server: "https://" + net.JoinHostPort(s.cluster.Host, s.cluster.Port), CertificateAuthorityData: s.cluster.CA,
+				Server:                   "https://" + net.JoinHostPort(s.cluster.Host, s.cluster.Port),
+				CertificateAuthorityData: s.cluster.CA,
 			}},
 			AuthInfos:      map[string]*api.AuthInfo{"pod": {Token: s.token}},
 			Contexts:       map[string]*api.Context{"pod": {Cluster: "pod", AuthInfo: "pod", Namespace: s.namespace}},
 			CurrentContext: "pod",
 		}, filepath.Join(s.dir, ".kube", "config"))
 	}
-	for name, content := range map[string]string{"token": s.token, "namespace": s.namespace, "ca.crt": string(s.cluster.CA)} {
+	for name, content := range map[string]string{
+		"token": s.token, "namespace": s.namespace, "ca.crt": string(s.cluster.CA),
+	} {
 		if err := os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600); err != nil {
 			return err
 		}

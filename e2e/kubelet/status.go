@@ -33,7 +33,8 @@ func (w *podWorker) setPhase(ctx context.Context, phase corev1.PodPhase) {
 		panic(err)
 	}
 	persist(ctx, func() error {
-		_, err := w.cluster.Client.CoreV1().Pods(w.pod.Namespace).Patch(ctx, w.pod.Name, types.MergePatchType, data, metav1.PatchOptions{}, "status")
+		_, err := w.cluster.Client.CoreV1().Pods(w.pod.Namespace).Patch(ctx, w.pod.Name, types.MergePatchType, data,
+			metav1.PatchOptions{}, "status")
 		return err
 	})
 }
@@ -55,7 +56,9 @@ func podStatus(pod *corev1.Pod, phase corev1.PodPhase, failedContainer string) c
 			if all || container.Name == failedContainer {
 				statuses = append(statuses, corev1.ContainerStatus{
 					Name: container.Name, Image: container.Image,
-					State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", FinishedAt: since}},
+					State: corev1.ContainerState{
+						Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", FinishedAt: since},
+					},
 				})
 			}
 		}
@@ -72,7 +75,8 @@ func podStatus(pod *corev1.Pod, phase corev1.PodPhase, failedContainer string) c
 func persist(ctx context.Context, write func() error) {
 	for {
 		err := write()
-		if err == nil || apierrors.IsNotFound(err) || apierrors.IsInvalid(err) || apierrors.IsConflict(err) || !sleep(ctx, time.Second) {
+		if err == nil || apierrors.IsNotFound(err) || apierrors.IsInvalid(err) || apierrors.IsConflict(err) ||
+			!sleep(ctx, time.Second) {
 			return
 		}
 	}
@@ -98,7 +102,8 @@ func (k *Kubelet) addressService(ctx context.Context, service *corev1.Service) {
 		return
 	}
 	persist(ctx, func() error {
-		_, err := k.cluster.Client.CoreV1().Services(service.Namespace).Patch(ctx, service.Name, types.MergePatchType, addressPatch, metav1.PatchOptions{}, "status")
+		_, err := k.cluster.Client.CoreV1().Services(service.Namespace).Patch(ctx, service.Name, types.MergePatchType,
+			addressPatch, metav1.PatchOptions{}, "status")
 		return err
 	})
 }
@@ -108,7 +113,8 @@ func (k *Kubelet) addressIngress(ctx context.Context, ingress *networkingv1.Ingr
 		return
 	}
 	persist(ctx, func() error {
-		_, err := k.cluster.Client.NetworkingV1().Ingresses(ingress.Namespace).Patch(ctx, ingress.Name, types.MergePatchType, addressPatch, metav1.PatchOptions{}, "status")
+		_, err := k.cluster.Client.NetworkingV1().Ingresses(ingress.Namespace).Patch(ctx, ingress.Name,
+			types.MergePatchType, addressPatch, metav1.PatchOptions{}, "status")
 		return err
 	})
 }

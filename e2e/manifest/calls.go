@@ -34,7 +34,8 @@ func (s Stream) Calls() ([]Call, error) {
 		}
 		for _, call := range services {
 			// A host name stands alone, or before its namespace; a part of a path or of a longer name is none.
-			host := regexp.MustCompile(`(^|[^\w./-]|//)` + regexp.QuoteMeta(call.Service.Name) + `($|[^\w.-]|\.` + regexp.QuoteMeta(call.Service.Namespace) + `\b)`)
+			host := regexp.MustCompile(`(^|[^\w./-]|//)` + regexp.QuoteMeta(call.Service.Name) + `($|[^\w.-]|\.` +
+				regexp.QuoteMeta(call.Service.Namespace) + `\b)`)
 			if call.Service.Namespace == job.ID.Namespace && host.MatchString(text) {
 				call.Job = job.InputID()
 				calls = append(calls, call)
@@ -51,7 +52,9 @@ func (o Object) IsWorkload() bool {
 
 func (s Stream) services() ([]Call, error) {
 	var calls []Call
-	for _, object := range s.Without(func(o Object) bool { return o.ID.Kind != "Service" || o.ID.Group != "" || o.IsHelmHook() }) {
+	for _, object := range s.Without(func(o Object) bool {
+		return o.ID.Kind != "Service" || o.ID.Group != "" || o.IsHelmHook()
+	}) {
 		var service corev1.Service
 		if err := object.Decode(&service); err != nil {
 			return nil, err
@@ -68,7 +71,8 @@ func (s Stream) services() ([]Call, error) {
 			continue
 		}
 		for i, call := range calls {
-			if call.Service.Namespace == object.ID.Namespace && len(call.Selector) > 0 && call.Selects(workload.Spec.Template.Labels) {
+			if call.Service.Namespace == object.ID.Namespace && len(call.Selector) > 0 &&
+				call.Selects(workload.Spec.Template.Labels) {
 				calls[i].Workloads = append(calls[i].Workloads, object.ID)
 			}
 		}

@@ -18,7 +18,8 @@ func TestCalls(t *testing.T) {
 		"env: [{name: A, valueFrom: {secretKeyRef: {name: settings, key: other}}}]": 0,
 		"args: [/var/db, db.sql, db-init, mongodb, db.elsewhere]":                   0,
 	} {
-		r := release(t, "shop", backend, object("batch/v1", "Job", "name: a")+"\nspec: {template: {spec: {containers: [{"+container+"}]}}}")
+		r := release(t, "shop", backend,
+			object("batch/v1", "Job", "name: a")+"\nspec: {template: {spec: {containers: [{"+container+"}]}}}")
 		if calls := must.Get(r.Objects.Calls())(t); len(calls) != want {
 			t.Errorf("%s: got %v", container, calls)
 		}
@@ -26,7 +27,8 @@ func TestCalls(t *testing.T) {
 }
 
 func TestServedKeepsCustomHooksAndTheirCRDs(t *testing.T) {
-	r := release(t, "shop", crd("a.example.org"), crd("b.example.org"), crd("widgets.example.org")+"\nspec: {names: {kind: Widget}}",
+	r := release(t, "shop", crd("a.example.org"), crd("b.example.org"),
+		crd("widgets.example.org")+"\nspec: {names: {kind: Widget}}",
 		object("example.org/v1", "Widget", "name: hook, annotations: {helm.sh/hook: post-install}"),
 		object("example.org/v1", "Gadget", "name: ordinary"))
 	if got := names(r.Served(r.Objects)); got != "a.example.org widgets.example.org hook" {

@@ -19,7 +19,8 @@ type CustomKind struct {
 
 // IsCustom reports whether the kind is not one of Kubernetes' own.
 func (id ID) IsCustom() bool {
-	return !scheme.Scheme.IsGroupRegistered(id.Group) && id.Group != "apiextensions.k8s.io" && id.Group != "apiregistration.k8s.io"
+	return !scheme.Scheme.IsGroupRegistered(id.Group) && id.Group != "apiextensions.k8s.io" &&
+		id.Group != "apiregistration.k8s.io"
 }
 
 // CustomKinds returns the kinds of the custom resources that are hooks, or that Helm is told to keep.
@@ -61,5 +62,6 @@ func (k CustomKind) OpenCRD() string {
 kind: CustomResourceDefinition
 metadata: {name: %s.%s, annotations: {api-approved.kubernetes.io: unapproved}}
 `, plural, k.Group)
-	return crd + "spec:\n  " + strings.ReplaceAll(fmt.Sprintf(modernCRDSpec, k.Group, "Namespaced", k.Kind, plural, k.Version), "\n", "\n  ") + "\n"
+	return crd + "spec:\n  " + strings.ReplaceAll(fmt.Sprintf(modernCRDSpec, k.Group, "Namespaced", k.Kind, plural,
+		k.Version), "\n", "\n  ") + "\n"
 }

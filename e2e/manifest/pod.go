@@ -42,7 +42,8 @@ func (o Object) PodSpec() (*corev1.PodSpec, error) {
 }
 
 // Fingerprint tells pods apart by what their containers do, which a renamed copy keeps.
-// It ignores white space: cli-utils writes manifests again, and its YAML library adds blank lines to some folded scalars.
+// It ignores white space: cli-utils writes manifests again, and its YAML library adds blank lines to some folded
+// scalars.
 func Fingerprint(spec *corev1.PodSpec) string {
 	sum := sha256.New()
 	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {

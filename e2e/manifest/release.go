@@ -97,7 +97,8 @@ func (r Release) Render(revision int) (Stream, error) {
 		if revision == 1 || path == nil || !object.IsHelmHook() {
 			continue
 		}
-		changed, err := object.Edit(yaml.Lookup(append(path, "containers", "0")...), addEnv("E2E_REVISION", strconv.Itoa(revision)))
+		changed, err := object.Edit(yaml.Lookup(append(path, "containers", "0")...),
+			addEnv("E2E_REVISION", strconv.Itoa(revision)))
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +107,8 @@ func (r Release) Render(revision int) (Stream, error) {
 	if r.NoProbe {
 		return render, nil
 	}
-	probe, err := Parse(fmt.Sprintf("# Source: e2e/templates/probe.yaml\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  %s: \"%d\"\n",
+	probe, err := Parse(fmt.Sprintf("# Source: e2e/templates/probe.yaml\napiVersion: v1\nkind: ConfigMap\nmetadata:\n"+
+		"  name: %s\ndata:\n  %s: \"%d\"\n",
 		ProbeName, ProbeKey, revision), r.Name)
 	return append(render, probe...), err
 }

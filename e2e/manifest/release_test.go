@@ -87,7 +87,9 @@ func TestClashes(t *testing.T) {
 		"the same name in another namespace": {other: release(t, "blog", service)},
 		"a cluster-scoped name":              {other: release(t, "blog", role), want: true},
 		"the same namespace":                 {other: release(t, "shop"), want: true},
-		"an object in its namespace":         {other: release(t, "blog", object("v1", "Secret", "name: key, namespace: shop")), want: true},
+		"an object in its namespace": {
+			other: release(t, "blog", object("v1", "Secret", "name: key, namespace: shop")), want: true,
+		},
 	} {
 		if shop.Clashes(test.other) != test.want || test.other.Clashes(shop) != test.want {
 			t.Errorf("%s: want %t", name, test.want)

@@ -34,7 +34,8 @@ func (r Release) Served(stream Stream) Stream {
 		if keep, isCRD := wanted[o.ID]; isCRD {
 			return !keep
 		}
-		return !o.servable() && !slices.ContainsFunc(kinds, func(k CustomKind) bool { return k.GroupVersionKind == o.kind() })
+		return !o.servable() &&
+			!slices.ContainsFunc(kinds, func(k CustomKind) bool { return k.GroupVersionKind == o.kind() })
 	})
 }
 

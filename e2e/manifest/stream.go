@@ -118,9 +118,10 @@ func (o Object) IsHelmHook() bool {
 
 // HasEvent reports whether the object is a hook of one of Helm's events.
 func (o Object) HasEvent(event string) bool {
-	return o.IsHelmHook() && slices.ContainsFunc(strings.Split(o.Annotations["helm.sh/hook"], ","), func(word string) bool {
-		return strings.EqualFold(strings.TrimSpace(word), event)
-	})
+	return o.IsHelmHook() &&
+		slices.ContainsFunc(strings.Split(o.Annotations["helm.sh/hook"], ","), func(word string) bool {
+			return strings.EqualFold(strings.TrimSpace(word), event)
+		})
 }
 
 // InCRDFolder reports whether the object comes from a chart's crds/, which Helm installs first and never deletes.

@@ -28,7 +28,9 @@ func ParseArgoCDVersions(list string) ([]ArgoCDVersion, error) {
 	}
 	var versions []ArgoCDVersion
 	for name := range strings.SplitSeq(list, ",") {
-		i := slices.IndexFunc(ArgoCDVersions, func(v ArgoCDVersion) bool { return name == string(v) || name == v.Minor() })
+		i := slices.IndexFunc(ArgoCDVersions, func(v ArgoCDVersion) bool {
+			return name == string(v) || name == v.Minor()
+		})
 		if i < 0 {
 			return nil, fmt.Errorf("no build of Argo CD %q: choose from %v", name, ArgoCDVersions)
 		}

@@ -4,4 +4,6 @@ package programs
 const CLIUtilsVersion = "0.37.2"
 
 // CLIUtils holds the executable kapply, the command around the applier that kpt and Config Sync use.
-var CLIUtils = GoModule{Name: "cli-utils-" + CLIUtilsVersion, Binary: "kapply", Package: "sigs.k8s.io/cli-utils/cmd"}.Program()
+var CLIUtils = GoModule{
+	Name: "cli-utils-" + CLIUtilsVersion, Binary: "kapply", Package: "sigs.k8s.io/cli-utils/cmd",
+}.Program()

@@ -19,9 +19,12 @@ var (
 func Conda(name string, packages ...string) Program {
 	return Program{Name: name, Install: func(ctx context.Context, dir string) error {
 		if _, err := exec.LookPath("micromamba"); err != nil {
-			return errors.New("micromamba is not on PATH: install it, the suite uses it to get Kubernetes and Helm from conda-forge")
+			return errors.New(
+				"micromamba is not on PATH: install it, the suite uses it to get Kubernetes and Helm from conda-forge")
 		}
-		args := []string{"create", "--quiet", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
+		args := []string{
+			"create", "--quiet", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge",
+		}
 		_, err := output(ctx, "", nil, "micromamba", append(args, packages...)...)
 		return err
 	}}

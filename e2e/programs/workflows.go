@@ -8,7 +8,8 @@ import (
 
 // WorkflowCRDs holds the full CRDs of Argo Workflows, from its Go module, in the folder crds.
 var WorkflowCRDs = Program{Name: "argo-workflows-crds-4.0.5", Install: func(ctx context.Context, dir string) error {
-	text, err := output(ctx, filepath.Dir(dir), []string{"GOWORK=off"}, "go", "mod", "download", "-json", "github.com/argoproj/argo-workflows/v4@v4.0.5")
+	text, err := output(ctx, filepath.Dir(dir), []string{"GOWORK=off"}, "go", "mod", "download", "-json",
+		"github.com/argoproj/argo-workflows/v4@v4.0.5")
 	if err != nil {
 		return err
 	}
@@ -16,5 +17,6 @@ var WorkflowCRDs = Program{Name: "argo-workflows-crds-4.0.5", Install: func(ctx 
 	if err := json.Unmarshal([]byte(text), &module); err != nil {
 		return err
 	}
-	return copyAssets(filepath.Join(module.Dir, "manifests", "base", "crds", "full", "argoproj.io_*.yaml"), filepath.Join(dir, "crds"))
+	return copyAssets(filepath.Join(module.Dir, "manifests", "base", "crds", "full", "argoproj.io_*.yaml"),
+		filepath.Join(dir, "crds"))
 }}

@@ -12,8 +12,11 @@ import (
 )
 
 // Check runs rehook check on manifests for a namespace.
-func (b Binary) Check(ctx context.Context, namespace string, manifests manifest.Stream, args ...string) ([]Finding, error) {
-	cmd := child.Command(ctx, string(b), slices.Concat([]string{"check", "-n", namespace, "--format", "json", "--fail-on", "never"}, args)...)
+func (b Binary) Check(
+	ctx context.Context, namespace string, manifests manifest.Stream, args ...string,
+) ([]Finding, error) {
+	cmd := child.Command(ctx, string(b),
+		slices.Concat([]string{"check", "-n", namespace, "--format", "json", "--fail-on", "never"}, args)...)
 	cmd.Stdin = strings.NewReader(manifests.String())
 	text, err := child.Output(cmd)
 	if err != nil {

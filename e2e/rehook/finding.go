@@ -44,7 +44,8 @@ func (r Reference) ID(namespace string) manifest.ID {
 	return manifest.NewID(r.APIVersion, r.Kind, r.Namespace, r.Name, namespace)
 }
 
-// IsCertain reports whether the finding says that harm will come. Behind rehook that may be a warning, so as not to stop the run.
+// IsCertain reports whether the finding says that harm will come.
+// Behind rehook that may be a warning, so as not to stop the run.
 func (f Finding) IsCertain() bool { return (f.Severity == "error" || f.Breaks) && len(f.Effects) > 0 }
 
 // Predicts reports whether the finding announced a difference in the release for namespace: it is about that
@@ -57,10 +58,13 @@ func (f Finding) Predicts(difference trace.Difference, namespace string) bool {
 		return false
 	}
 	return slices.ContainsFunc(effects, func(kind trace.Kind) bool { return slices.Contains(f.Effects, kind) }) &&
-		slices.ContainsFunc(f.subjects(), func(r Reference) bool { return slices.Contains(difference.Objects, r.ID(namespace)) })
+		slices.ContainsFunc(f.subjects(), func(r Reference) bool {
+			return slices.Contains(difference.Objects, r.ID(namespace))
+		})
 }
 
-// subjects returns what the finding is about. Equal findings are merged into one, with the rest of their objects as related.
+// subjects returns what the finding is about. Equal findings are merged into one, with the rest of their objects as
+// related.
 func (f Finding) subjects() []Reference {
 	subjects := []Reference{f.Object}
 	for _, related := range f.Related {

@@ -57,7 +57,9 @@ func (r *Result) Merge(other Result) {
 }
 
 // Transform runs rehook on manifests for a namespace. If errors stop it, it accepts their rules and runs it again.
-func (b Binary) Transform(ctx context.Context, namespace string, manifests manifest.Stream, args ...string) (Result, error) {
+func (b Binary) Transform(
+	ctx context.Context, namespace string, manifests manifest.Stream, args ...string,
+) (Result, error) {
 	dir, err := os.MkdirTemp("", "rehook-input-")
 	if err != nil {
 		return Result{}, err
@@ -89,7 +91,8 @@ func (b Binary) Transform(ctx context.Context, namespace string, manifests manif
 		}
 		exit := new(exec.ExitError)
 		if !errors.As(failed, &exit) || exit.ExitCode() != 1 || !result.acceptErrors() {
-			return result, fmt.Errorf("rehook %s: %w: %s", strings.Join(all, " "), cmp.Or(failed, unreadable), stderr.String())
+			return result, fmt.Errorf("rehook %s: %w: %s", strings.Join(all, " "), cmp.Or(failed, unreadable),
+				stderr.String())
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/rehook/rehook/e2e/trace"
 )
 
-const legend = "Harmful differences are %s. \"?\" marks one that no finding predicted, \"!\" one that is below the bar, \"~\" a known race.\n"
+const legend = "Harmful differences are %s. \"?\" marks one that no finding predicted, \"!\" one that is below the " +
+	"bar, \"~\" a known race.\n"
 
 // Text returns the table for a terminal.
 func Text(results suite.Results) string {
@@ -36,7 +37,8 @@ func Markdown(results suite.Results) string {
 }
 
 func table(results suite.Results, stress func(string) string) [][]string {
-	rows := [][]string{append([]string{strings.TrimSuffix("Release, "+results.Condition, ", "), results.Reference}, results.Columns...)}
+	rows := [][]string{append([]string{strings.TrimSuffix("Release, "+results.Condition, ", "), results.Reference},
+		results.Columns...)}
 	for _, row := range results.Rows {
 		line := []string{row.Release, reference(row)}
 		for _, cell := range row.Cells {
@@ -46,7 +48,9 @@ func table(results suite.Results, stress func(string) string) [][]string {
 	}
 	return append(rows,
 		total(results, "Unharmed", func(_ suite.Row, cell suite.Cell) bool { return !cell.Harmed() }),
-		total(results, "Same as Helm", func(row suite.Row, cell suite.Cell) bool { return hasReference(row) && len(cell.Differences) == 0 }),
+		total(results, "Same as Helm", func(row suite.Row, cell suite.Cell) bool {
+			return hasReference(row) && len(cell.Differences) == 0
+		}),
 		total(results, "No worse than alone", func(_ suite.Row, cell suite.Cell) bool {
 			return !slices.ContainsFunc(cell.Differences, func(j suite.Judged) bool { return j.Worse })
 		}),

@@ -133,7 +133,8 @@ func (s site) adopt(t *testing.T) {
 	t.Run("the stand-in goes missing", s.missingStandIn)
 }
 
-// inAndOut opts in beside an override file or a generated hook Secret, sets a generated password, and backs out as the guide shows.
+// inAndOut opts in beside an override file or a generated hook Secret, sets a generated password, and backs out as the
+// guide shows.
 func (s site) inAndOut(t *testing.T, name, syncOptions string) {
 	files := map[string]string{
 		"chart/templates/claim.yaml": hookClaim, "chart/templates/db.yaml": database,

@@ -68,9 +68,13 @@ func (s site) fix(t *testing.T) {
 	if why := found.Applications[0].Why; !strings.Contains(why, "PersistentVolumeClaim/shop-data") {
 		t.Errorf("shop is stuck because %s", why)
 	}
-	s.scan(t, dir, "helm rehook scan", 1, map[string]string{"web": "fine", "shop": "needs rehook", "billing": "needs rehook", "cache": "needs a setting"})
+	s.scan(t, dir, "helm rehook scan", 1, map[string]string{
+		"web": "fine", "shop": "needs rehook", "billing": "needs rehook", "cache": "needs a setting",
+	})
 
-	fixed := s.scan(t, dir, "helm rehook scan --fix", 0, map[string]string{"web": "fine", "shop": "fixed", "billing": "fixed", "cache": "fixed"})
+	fixed := s.scan(t, dir, "helm rehook scan --fix", 0, map[string]string{
+		"web": "fine", "shop": "fixed", "billing": "fixed", "cache": "fixed",
+	})
 	for _, step := range fixed.Steps {
 		if strings.HasPrefix(step.Text, "Commit") {
 			s.run(t, dir, `git commit -qam "Turn rehook on" && git push -q origin main && kubectl apply -f apps`)
@@ -104,7 +108,8 @@ func (s site) fix(t *testing.T) {
 	s.run(t, dir, `git diff --exit-code`)
 }
 
-// follow runs a printed command. The test bed has no Argo CD API server, so argocd's commands go through the Kubernetes API.
+// follow runs a printed command. The test bed has no Argo CD API server, so argocd's commands go through the Kubernetes
+// API.
 func (s site) follow(t *testing.T, dir string, apps map[string]*argocd.Application, command string) {
 	t.Helper()
 	t.Log(command)

@@ -17,22 +17,29 @@ import (
 
 const sets = `repoURL: "https://HOST/git/sets.git", revision: main`
 
-// expansions holds, for each ApplicationSet, its Applications' name, a text that shows their parameters, and the rest of its spec.
+// expansions holds, for each ApplicationSet, its Applications' name, a text that shows their parameters, and the rest
+// of its spec.
 var expansions = map[string]struct {
 	count            int
 	name, note, spec string
 }{
-	"list": {2, "{{ env }}", "{{values.size}} {{unknown}}", `generators: [{list: {elements: [{env: a, values: {size: s}}, {env: b}]}}]`},
+	"list": {2, "{{ env }}", "{{values.size}} {{unknown}}", `generators: [{list: {elements: [{env: a, values: {size: ` +
+		`s}}, {env: b}]}}]`},
 	"go-list": {3, "{{ .env | lower }}", `{{ dig "deep" "key" "none" . }} {{ normalize "A_b" }}`, `goTemplate: true,
 		syncPolicy: {preserveResourcesOnDeletion: true},
 		generators: [{list: {elements: [{env: A, deep: {key: 1}}, {env: B}], elementsYaml: "[{env: C}]"}}],
 		templatePatch: 'spec: {source: {helm: {releaseName: "{{ lower .env }}"}}}'`},
-	"folders": {2, "{{path.basenameNormalized}}", "{{path}} {{path[0]}} {{values.own}}", `generators: [{git: {` + sets + `,
-		directories: [{path: "teams/*"}, {path: teams/old, exclude: true}], values: {own: "x-{{path.basename}}"}}}]`},
-	"files": {3, "{{cluster.name}}", "{{path}} {{path.filename}} {{size}}", `generators: [{git: {` + sets + `, files: [{path: "teams/**/config.*"}]}}]`},
-	"go-files": {2, "{{ .cluster.name }}", "{{ .team.path.path }} {{ index .team.path.segments 1 }} {{ .size }}", `goTemplate: true,
+	"folders": {
+		2, "{{path.basenameNormalized}}", "{{path}} {{path[0]}} {{values.own}}", `generators: [{git: {` + sets + `,
+		directories: [{path: "teams/*"}, {path: teams/old, exclude: true}], values: {own: "x-{{path.basename}}"}}}]`,
+	},
+	"files": {3, "{{cluster.name}}", "{{path}} {{path.filename}} {{size}}", `generators: [{git: {` + sets +
+		`, files: [{path: "teams/**/config.*"}]}}]`},
+	"go-files": {2, "{{ .cluster.name }}", "{{ .team.path.path }} {{ index .team.path.segments 1 }} {{ .size }}",
+		`goTemplate: true,
 		generators: [{git: {` + sets + `, files: [{path: "teams/*/config.yaml"}], pathParamPrefix: team}}]`},
-	"matrix": {3, "{{ .path.basenameNormalized }}-{{ .env }}", "{{ .from }}", `goTemplate: true, goTemplateOptions: [missingkey=error],
+	"matrix": {3, "{{ .path.basenameNormalized }}-{{ .env }}", "{{ .from }}",
+		`goTemplate: true, goTemplateOptions: [missingkey=error],
 		generators: [{matrix: {generators: [{git: {` + sets + `, directories: [{path: "teams/*"}]}},
 			{list: {elements: [{env: a, from: "{{ .path.path }}"}, {env: b, from: ""}]}}]}, selector: {matchLabels: {env: a}}}]`},
 }
@@ -52,7 +59,8 @@ metadata: {name: %s, namespace: argocd}
 spec: {%s, template: {
 	metadata: {name: '%[1]s-%[3]s', labels: {set: %[1]s}, annotations: {note: '%[4]s'}},
 	spec: {project: default, destination: {server: "https://kubernetes.default.svc", namespace: '%[3]s'},
-		source: {repoURL: "https://HOST/git/sets.git", targetRevision: main, path: empty}}}}`, name, set.spec, set.name, set.note), "\t", " ")
+		source: {repoURL: "https://HOST/git/sets.git", targetRevision: main, path: empty}}}}`, name, set.spec, set.name,
+			set.note), "\t", " ")
 	}
 	dir := s.folder(t, files)
 	s.publish(t, dir, "sets")
@@ -66,14 +74,16 @@ spec: {%s, template: {
 		var a application
 		must.Succeed(t, yaml.Unmarshal(text, &a))
 		m := a.Metadata
-		a.Metadata = metav1.ObjectMeta{Name: m.Name, Namespace: m.Namespace, Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers}
+		a.Metadata = metav1.ObjectMeta{Name: m.Name, Namespace: m.Namespace, Labels: m.Labels,
+			Annotations: m.Annotations, Finalizers: m.Finalizers}
 		all[m.Name] = a
 	}
 	for name, set := range expansions {
 		t.Run(name, func(t *testing.T) {
 			var live *unstructured.UnstructuredList
 			must.Succeed(t, s.AwaitStart("the Applications of "+name, func() (err error) {
-				live, err = s.Dynamic.Resource(testbed.ApplicationResource).Namespace(testbed.ArgoCDNamespace).List(t.Context(), metav1.ListOptions{LabelSelector: "set=" + name})
+				live, err = s.Dynamic.Resource(testbed.ApplicationResource).Namespace(testbed.ArgoCDNamespace).
+					List(t.Context(), metav1.ListOptions{LabelSelector: "set=" + name})
 				if err == nil && len(live.Items) < set.count {
 					err = fmt.Errorf("there are %d", len(live.Items))
 				}
@@ -83,7 +93,8 @@ spec: {%s, template: {
 			for _, item := range live.Items {
 				read(want, must.Get(item.MarshalJSON())(t))
 			}
-			for document := range strings.SplitSeq(s.run(t, dir, `helm rehook scan "$1.yaml" --show "$1"`, name), "\n---\n") {
+			for document := range strings.SplitSeq(s.run(t, dir, `helm rehook scan "$1.yaml" --show "$1"`, name),
+				"\n---\n") {
 				read(got, []byte(document))
 			}
 			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {

@@ -68,28 +68,36 @@ func startSite(t *testing.T, version programs.ArgoCDVersion) site {
 		path = append(path, must.Get(programs.Helm4.Ensure(t.Context()))(t).Bin())
 	}
 	trust := s.serve(t)
-	plugin := `{apiVersion: argoproj.io/v1alpha1, kind: ConfigManagementPlugin, metadata: {name: rehook}, spec: {generate: {command: [helm-rehook, cmp]}}}`
+	plugin := `{apiVersion: argoproj.io/v1alpha1, kind: ConfigManagementPlugin, metadata: {name: rehook}, spec: ` +
+		`{generate: {command: [helm-rehook, cmp]}}}`
 	s.Bed = must.Get(testbed.Start(t.Context(), testbed.Options{
 		ArgoCD: version, ApplicationSets: true, LogDir: os.Getenv("REHOOK_E2E_LOGS"),
 		RepoServer: testbed.Environment{Path: path, Env: trust},
-		Plugins:    []testbed.Plugin{{Config: plugin, Environment: testbed.Environment{Path: []string{bin}, Env: trust}}},
+		Plugins: []testbed.Plugin{
+			{Config: plugin, Environment: testbed.Environment{Path: []string{bin}, Env: trust}},
+		},
 	}))(t)
 	t.Cleanup(s.Stop)
 
 	home := t.TempDir()
-	s.user = testbed.Environment{Path: []string{bin}, Env: append(trust, "HOME="+home, "HOST="+s.host, "SERVED="+s.served, "ARGOCD="+string(version))}
+	s.user = testbed.Environment{Path: []string{
+		bin,
+	}, Env: append(trust, "HOME="+home, "HOST="+s.host, "SERVED="+s.served, "ARGOCD="+string(version))}
 	s.run(t, home, `
 		git config --global user.name e2e
 		git config --global user.email e2e@localhost
 		git config --global init.defaultBranch main
 		helm plugin install "$1"
-		kubectl -n argocd patch configmap argocd-cm -p '{"data": {"kustomize.buildOptions": "--enable-helm"}}'`, helmPlugin(t, bin))
+		kubectl -n argocd patch configmap argocd-cm -p '{"data": {"kustomize.buildOptions": "--enable-helm"}}'`,
+		helmPlugin(t, bin))
 	return s
 }
 
 func helmPlugin(t *testing.T, bin string) string {
 	dir := t.TempDir()
-	write(t, dir, map[string]string{"plugin.yaml": "{name: rehook, version: 0.0.0, command: " + filepath.Join(bin, "helm-rehook") + "}"})
+	write(t, dir, map[string]string{
+		"plugin.yaml": "{name: rehook, version: 0.0.0, command: " + filepath.Join(bin, "helm-rehook") + "}",
+	})
 	return dir
 }
 
@@ -117,14 +125,16 @@ func (s *site) serve(t *testing.T) (trust []string) {
 	t.Cleanup(server.Close)
 	s.host = server.Listener.Addr().String()
 	authority := filepath.Join(t.TempDir(), "ca.pem")
-	must.Succeed(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	must.Succeed(t, os.WriteFile(authority,
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	return []string{"SSL_CERT_FILE=" + authority, "GIT_SSL_CAINFO=" + authority}
 }
 
 // try runs a script as the user, and returns its stdout and its exit code.
 func (s site) try(t *testing.T, dir, script string, args ...string) (string, int) {
 	t.Helper()
-	cmd := s.Command(t.Context(), s.user, "bash", append([]string{"-e", "-o", "pipefail", "-c", script, "bash"}, args...)...)
+	cmd := s.Command(t.Context(), s.user, "bash",
+		append([]string{"-e", "-o", "pipefail", "-c", script, "bash"}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	out, err := cmd.Output()

@@ -48,26 +48,37 @@ const (
 // forms holds the sources of one Application each.
 var forms = map[string]string{
 	"path": `source: {` + ours + `, path: echo}`,
-	"values": `source: {` + ours + `, path: echo, helm: {releaseName: other, namespace: seen, kubeVersion: 1.29.0, apiVersions: [example.org/v1], skipCrds: true,
-		valueFiles: [prod.yaml, absent.yaml, /shared/$ARGOCD_APP_NAME.yaml, "https://HOST/files/remote.yaml"], ignoreMissingValueFiles: true, values: "inline: text",
-		parameters: [{name: list, value: "{a,b}"}, {name: comma, value: "a,b"}, {name: text, value: "1", forceString: true}, {name: number, value: "1"}, {name: app, value: $ARGOCD_APP_NAMESPACE}],
+	"values": `source: {` + ours +
+		`, path: echo, helm: {releaseName: other, namespace: seen, kubeVersion: 1.29.0, apiVersions: [example.org/v1], skipCrds: true,
+		valueFiles: [prod.yaml, absent.yaml, /shared/$ARGOCD_APP_NAME.yaml, "https://HOST/files/remote.yaml"],
+		ignoreMissingValueFiles: true, values: "inline: text",
+		parameters: [{name: list, value: "{a,b}"}, {name: comma, value: "a,b"},
+		{name: text, value: "1", forceString: true},
+		{name: number, value: "1"}, {name: app, value: $ARGOCD_APP_NAMESPACE}],
 		fileParameters: [{name: note, path: note.txt}]}}`,
-	"values-object": `source: {` + ours + `, path: echo, helm: {values: "lost: true", valuesObject: {word: object, big: 12345678}}}`,
-	"overrides":     `source: {` + ours + `, path: overridden}`,
-	"dependencies":  `source: {` + ours + `, path: parent}`,
-	"http":          `source: {repoURL: "https://HOST/charts", chart: echo, targetRevision: 1.*, helm: {passCredentials: true, version: v3}}`,
-	"oci":           `source: {repoURL: HOST/oci, chart: echo, targetRevision: 1.0.0}`,
-	"oci-url":       `source: {repoURL: "oci://HOST/oci/echo", path: ., targetRevision: 1.0.0}`,
-	"git-tag":       `source: {` + theirs + `, targetRevision: v1.0.0, path: echo, helm: {parameters: [{name: commit, value: $ARGOCD_APP_REVISION}]}}`,
-	"several": `sources: [{repoURL: "https://HOST/charts", chart: echo, targetRevision: 1.0.0, helm: {valueFiles: [$values/shared/values.yaml]}},
+	"values-object": `source: {` + ours +
+		`, path: echo, helm: {values: "lost: true", valuesObject: {word: object, big: 12345678}}}`,
+	"overrides":    `source: {` + ours + `, path: overridden}`,
+	"dependencies": `source: {` + ours + `, path: parent}`,
+	"http": `source: {repoURL: "https://HOST/charts", chart: echo, targetRevision: 1.*, helm: ` +
+		`{passCredentials: true, version: v3}}`,
+	"oci":     `source: {repoURL: HOST/oci, chart: echo, targetRevision: 1.0.0}`,
+	"oci-url": `source: {repoURL: "oci://HOST/oci/echo", path: ., targetRevision: 1.0.0}`,
+	"git-tag": `source: {` + theirs +
+		`, targetRevision: v1.0.0, path: echo, helm: {parameters: [{name: commit, value: $ARGOCD_APP_REVISION}]}}`,
+	"several": `sources: [{repoURL: "https://HOST/charts", chart: echo, targetRevision: 1.0.0,
+		helm: {valueFiles: [$values/shared/values.yaml]}},
 		{` + ours + `, ref: values}, {` + theirs + `, targetRevision: HEAD, path: plain}]`,
 	"directory": `source: {` + ours + `, path: plain, directory: {recurse: true, exclude: "skipped/*"}}`,
-	"kustomize": `source: {` + ours + `, path: overlay, kustomize: {namePrefix: eu-, commonLabels: {team: a}, commonAnnotations: {note: b},
+	"kustomize": `source: {` + ours +
+		`, path: overlay, kustomize: {namePrefix: eu-, commonLabels: {team: a}, commonAnnotations: {note: b},
 		patches: [{target: {kind: ConfigMap}, patch: '[{"op": "add", "path": "/data/patched", "value": "yes"}]'}]}}`,
-	"helm-charts":        `source: {` + ours + `, path: inflated}`,
-	"plugin":             `source: {` + ours + `, path: echo, plugin: {name: rehook, parameters: [{name: parameters, map: {word: plugin}}]}}`,
+	"helm-charts": `source: {` + ours + `, path: inflated}`,
+	"plugin": `source: {` + ours +
+		`, path: echo, plugin: {name: rehook, parameters: [{name: parameters, map: {word: plugin}}]}}`,
 	"plugin-helm-charts": `source: {` + ours + `, path: inflated, plugin: {name: rehook}}`,
-	"stand-in":           `source: {` + ours + `, path: echo, helm: {parameters: [{name: rehook.enabled, value: "true"}]}}`,
+	"stand-in": `source: {` + ours +
+		`, path: echo, helm: {parameters: [{name: rehook.enabled, value: "true"}]}}`,
 }
 
 // sources compares what scan renders with what Argo CD applies of its repo server's render.
@@ -77,7 +88,8 @@ func (s site) sources(t *testing.T) {
 	other["plain/theirs.yaml"] = configMap("theirs")
 	otherDir := s.folder(t, other)
 	s.publish(t, otherDir, "theirs")
-	s.run(t, otherDir, `git tag -a -m Release v1.0.0 && echo "word: later" > echo/values.yaml && git commit -qam Later && git push -q --tags origin main`)
+	s.run(t, otherDir, `git tag -a -m Release v1.0.0 && echo "word: later" > echo/values.yaml && git commit -qam `+
+		`Later && git push -q --tags origin main`)
 
 	files := map[string]string{
 		"shared/values.yaml":             "shared: file",
@@ -92,7 +104,8 @@ func (s site) sources(t *testing.T) {
 		"overlay/a.yaml":             configMap("a"),
 		"overlay/kustomization.yaml": "{resources: [a.yaml], configMapGenerator: [{name: made, literals: [a=b]}]}",
 		"inflated/kustomization.yaml": `{nameSuffix: -k, helmCharts: [
-			{name: echo, repo: "oci://HOST/oci", version: 1.0.0, releaseName: pulled, namespace: seen, includeCRDs: true, valuesInline: {word: inline}}]}`,
+			{name: echo, repo: "oci://HOST/oci", version: 1.0.0, releaseName: pulled, namespace: seen,
+			includeCRDs: true, valuesInline: {word: inline}}]}`,
 	}
 	maps.Copy(files, echo("echo", "2.0.0"))
 	maps.Copy(files, echo("overridden", "2.0.0"))
@@ -117,14 +130,16 @@ spec: {project: default, destination: {server: "https://kubernetes.default.svc",
 
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			shown := s.run(t, dir, `helm rehook scan "apps/$1.yaml" --show "$1" --argocd-version "$ARGOCD" --kube-version "1.$2.0"`, name, minor)
+			shown := s.run(t, dir, `helm rehook scan "apps/$1.yaml" --show "$1" --argocd-version "$ARGOCD" `+
+				`--kube-version "1.$2.0"`, name, minor)
 			got := map[string]corev1.ConfigMap{}
 			for document := range strings.SplitSeq("\n"+shown, "\n---\n") {
 				addConfigMap(t, got, document)
 			}
 			must.Succeed(t, argocd.Open(s.Bed, name, name).AwaitHealthy(t.Context()))
 			want := map[string]corev1.ConfigMap{}
-			for _, live := range must.Get(s.Client.CoreV1().ConfigMaps(name).List(t.Context(), metav1.ListOptions{}))(t).Items {
+			for _, live := range must.Get(s.Client.CoreV1().ConfigMaps(name).List(t.Context(), metav1.ListOptions{}))(
+				t).Items {
 				addConfigMap(t, want, live.Annotations[corev1.LastAppliedConfigAnnotation])
 			}
 			if diff := cmp.Diff(want, got); diff != "" || len(want) == 0 {

@@ -78,7 +78,8 @@ func syncAsFarAsItGets(r *release) {
 		if operation.Message != message {
 			message, since = operation.Message, time.Now()
 		}
-		return operation.Ended() && s.Operation == nil || strings.HasPrefix(message, "waiting for") && time.Since(since) > 15*time.Second
+		return operation.Ended() && s.Operation == nil ||
+			strings.HasPrefix(message, "waiting for") && time.Since(since) > 15*time.Second
 	}))(t)
 }
 

@@ -45,7 +45,8 @@ func TestGeneratedNameCanBeApplied(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, loadCase(t, "generate-name"))
 		apply := []string{"-n", r.Name, "apply", "--dry-run=server", "-f", "-"}
-		if _, err := bed.Kubectl(t.Context(), r.alone(1).String(), apply...); err == nil || !strings.Contains(err.Error(), "generate name") {
+		if _, err := bed.Kubectl(t.Context(), r.alone(1).String(), apply...); err == nil ||
+			!strings.Contains(err.Error(), "generate name") {
 			t.Errorf("alone, kubectl apply should refuse the generated name, got: %v", err)
 		}
 		must.Get(bed.Kubectl(t.Context(), r.rehooked(1).Manifests.String(), apply...))(t)

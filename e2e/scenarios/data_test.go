@@ -14,7 +14,9 @@ import (
 )
 
 // aloneAndBehindRehook runs a scenario that Argo CD alone gets right, so that rehook can only do worse.
-func aloneAndBehindRehook(t *testing.T, path string, scenario func(r *release, render func(revision int) manifest.Stream)) {
+func aloneAndBehindRehook(t *testing.T, path string, scenario func(r *release, render func(
+	revision int,
+) manifest.Stream)) {
 	t.Helper()
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		for _, name := range []string{"alone", "rehook"} {
@@ -64,10 +66,12 @@ func TestWhatAJobWroteOutlastsSelfHeal(t *testing.T) {
 func (r *release) writeToken(token string) {
 	r.t.Helper()
 	patch := fmt.Appendf(nil, `{"stringData": {"token": %q}}`, token)
-	must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Patch(r.t.Context(), "token", types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "enrol"}))(r.t)
+	must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Patch(r.t.Context(), "token", types.MergePatchType, patch,
+		metav1.PatchOptions{FieldManager: "enrol"}))(r.t)
 }
 
 func (r *release) token() string {
 	r.t.Helper()
-	return string(must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Get(r.t.Context(), "token", metav1.GetOptions{}))(r.t).Data["token"])
+	return string(must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Get(r.t.Context(), "token", metav1.GetOptions{}))(r.t).
+		Data["token"])
 }

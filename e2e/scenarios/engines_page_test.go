@@ -18,7 +18,8 @@ import (
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
-const keptSecret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}\n"
+const keptSecret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: kept, annotations: " +
+	"{helm.sh/resource-policy: keep}}}\n"
 
 // The pages all use the namespace shop, so their commands run in turn.
 func TestManualWithoutArgoCD(t *testing.T) {
@@ -27,7 +28,8 @@ func TestManualWithoutArgoCD(t *testing.T) {
 	must.Succeed(t, driver.Prepare(t.Context(), bed, manifest.Release{Name: "shop"}, driver.Expectations{}))
 	source := must.Get(flux.NewSource(bed, "flux-system"))(t)
 	t.Cleanup(func() { must.Succeed(t, source.Suspend(shared.ctx)) })
-	must.Succeed(t, os.CopyFS(filepath.Join(source.Dir, "chart"), os.DirFS(must.Get(checkout.Path("testdata/charts/shop"))(t))))
+	must.Succeed(t, os.CopyFS(filepath.Join(source.Dir, "chart"),
+		os.DirFS(must.Get(checkout.Path("testdata/charts/shop"))(t))))
 
 	env := testbed.Environment{Path: []string{filepath.Dir(string(binary(t)))}}
 	engines := manual{t: t, bed: bed, page: "engines.md", dir: source.Dir, env: env}
@@ -45,7 +47,8 @@ func TestManualWithoutArgoCD(t *testing.T) {
 			t.Fatalf("%s, the namespace holds %v, want %v", when, got, want)
 		}
 	}
-	must.Succeed(t, os.WriteFile(filepath.Join(source.Dir, "shop.yaml"), []byte(shell("helm template shop ./chart -n shop")+"\n"+keptSecret), 0o600))
+	must.Succeed(t, os.WriteFile(filepath.Join(source.Dir, "shop.yaml"),
+		[]byte(shell("helm template shop ./chart -n shop")+"\n"+keptSecret), 0o600))
 
 	engines.run("apply")
 	wantLive("after the apply", "Deployment", "Secret", "Job", "Job")

@@ -41,7 +41,8 @@ func TestExactHandlesUnusualJobsUnderRestrictedPodSecurity(t *testing.T) {
 			hookJob("a-shards", "pre-install", "completions: 2\n  parallelism: 2")+
 				hookJob("b-bounded", "pre-upgrade", "activeDeadlineSeconds: 900")+
 				hookJob("c-v1.2", "post-upgrade", "")))
-		must.Get(bed.Kubectl(t.Context(), "", "label", "namespace", r.Name, "pod-security.kubernetes.io/enforce=restricted"))(t)
+		must.Get(bed.Kubectl(t.Context(), "", "label", "namespace", r.Name,
+			"pod-security.kubernetes.io/enforce=restricted"))(t)
 		r.installs("a-shards", "a-shards")
 		r.upgrades(2, "b-bounded", "c-v1-2")
 	})
@@ -59,7 +60,8 @@ func TestExactServesAJobInAnotherNamespace(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
 		const other = "exact-elsewhere"
 		must.Succeed(t, bed.CreateNamespace(t.Context(), other))
-		r := newRelease(t, bed, inline(t, "near", strings.Replace(hookJob("far", "pre-upgrade", ""), "metadata:\n", "metadata:\n  namespace: "+other+"\n", 1)))
+		r := newRelease(t, bed, inline(t, "near", strings.Replace(hookJob("far", "pre-upgrade", ""), "metadata:\n",
+			"metadata:\n  namespace: "+other+"\n", 1)))
 		r.installs()
 		if runs := bed.Kubelet.Runs(other); len(runs) > 0 {
 			t.Fatalf("it ran at install: %+v", runs)
@@ -104,7 +106,9 @@ func TestExactKeepsReleasesApart(t *testing.T) {
 		r.replace("first", "second")
 		repository := must.Get(argocd.NewRepository(t.Context(), bed))(t)
 		neighbour := r.rehooked(1, "--release-name=blog").Manifests.String()
-		must.Succeed(t, repository.Commit(t.Context(), map[string]string{"blog/all.yaml": strings.ReplaceAll(neighbour, "e2e-probe", "blog-probe")}))
+		must.Succeed(t, repository.Commit(t.Context(), map[string]string{
+			"blog/all.yaml": strings.ReplaceAll(neighbour, "e2e-probe", "blog-probe"),
+		}))
 		spec, source := must.Get(r.Get(t.Context()))(t).Spec, repository.Source("blog")
 		spec.Source = &source
 		blog := must.Get(argocd.Create(t.Context(), bed, r.Name+"-blog", spec))(t)
@@ -116,19 +120,22 @@ func TestExactKeepsReleasesApart(t *testing.T) {
 
 func TestAHelpersAccountIsRefusedOnOtherObjects(t *testing.T) {
 	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
-		r := newRelease(t, bed, inline(t, "refused", hookJob("a-given", "pre-install", "")+hookJob("b-other", "pre-install,pre-upgrade", "")))
+		r := newRelease(t, bed, inline(t, "refused",
+			hookJob("a-given", "pre-install", "")+hookJob("b-other", "pre-install,pre-upgrade", "")))
 		// The account lasts until the sync ends.
 		bed.Kubelet.SetOutcome(r.Name, "b-other", kubelet.Hang)
 		must.Succeed(t, r.Create(t.Context(), r.exact(1)))
 		must.Succeed(t, r.StartSync(t.Context()))
 		r.await("the second Job has started", func() bool { return r.started("b-other") })
 		asHelper := func(args ...string) error {
-			_, err := bed.Kubectl(t.Context(), "", append(args, "-n", r.Name, "--as=system:serviceaccount:"+r.Name+":rehook-shop-sync")...)
+			_, err := bed.Kubectl(t.Context(), "",
+				append(args, "-n", r.Name, "--as=system:serviceaccount:"+r.Name+":rehook-shop-sync")...)
 			return err
 		}
 		must.Succeed(t, asHelper("get", "job", "a-given"))
 		for _, args := range [][]string{
-			{"patch", "job", "b-other", `--patch={"spec":{"parallelism":0}}`}, {"get", "jobs"}, {"delete", "job", "a-given"}, {"create", "job", "new", "--image=example.org/shop:1"},
+			{"patch", "job", "b-other", `--patch={"spec":{"parallelism":0}}`}, {"get", "jobs"},
+			{"delete", "job", "a-given"}, {"create", "job", "new", "--image=example.org/shop:1"},
 		} {
 			if err := asHelper(args...); err == nil || !strings.Contains(strings.ToLower(err.Error()), "forbidden") {
 				t.Errorf("kubectl %v should be forbidden: %v", args, err)

@@ -56,7 +56,8 @@ func (r *release) started(job string) bool {
 func (r *release) failsToInstall() {
 	r.t.Helper()
 	err := r.Install(r.t.Context(), r.exact(1))
-	if phase := must.Get(r.Get(r.t.Context()))(r.t).Status.OperationState.Phase; !isStuck(r.t, err) || phase != "Failed" {
+	if phase := must.Get(r.Get(r.t.Context()))(r.t).Status.OperationState.Phase; !isStuck(r.t, err) ||
+		phase != "Failed" {
 		r.t.Fatalf("the sync is %s, want Failed: %v\n%s", phase, err, r.helperLogs())
 	}
 }
@@ -119,7 +120,9 @@ func TestExactStopsDeleteHooksAtAFailure(t *testing.T) {
 		if retries {
 			must.Succeed(t, r.StartDelete(t.Context()))
 			must.Get(r.Await(t.Context(), func(state *argocd.State) bool {
-				return slices.ContainsFunc(state.Status.Conditions, func(c argocd.Condition) bool { return strings.Contains(c.Message, "export-data") })
+				return slices.ContainsFunc(state.Status.Conditions, func(c argocd.Condition) bool {
+					return strings.Contains(c.Message, "export-data")
+				})
 			}))(t)
 		} else {
 			r.runsJobs(func() error { return r.Delete(t.Context()) })

@@ -37,7 +37,8 @@ func (r *fluxRelease) chart(documents ...string) manifest.Stream {
 
 // live returns the UID of an object, or "" if there is none.
 func (r *fluxRelease) live(apiVersion, kind, name string) types.UID {
-	if live := must.Get(r.bed.Lookup(r.t.Context(), manifest.NewID(apiVersion, kind, "", name, r.Name)))(r.t); live != nil {
+	if live := must.Get(r.bed.Lookup(r.t.Context(), manifest.NewID(apiVersion, kind, "", name, r.Name)))(
+		r.t); live != nil {
 		return live.UID
 	}
 	return ""
@@ -55,8 +56,10 @@ func (r *fluxRelease) awaitFailure(stage string) {
 }
 
 func fluxJob(name, events, account string) string {
-	return "{apiVersion: batch/v1, kind: Job, metadata: {name: " + name + ", annotations: {helm.sh/hook: '" + events + "'}}, spec: {backoffLimit: 0, template: {spec: " +
-		"{serviceAccountName: " + account + ", restartPolicy: Never, containers: [{name: main, image: example.org/shop:1, args: [" + name + "]}]}}}}"
+	return "{apiVersion: batch/v1, kind: Job, metadata: {name: " + name + ", annotations: {helm.sh/hook: '" + events +
+		"'}}, spec: {backoffLimit: 0, template: {spec: " +
+		"{serviceAccountName: " + account +
+		", restartPolicy: Never, containers: [{name: main, image: example.org/shop:1, args: [" + name + "]}]}}}}"
 }
 
 const (
@@ -67,15 +70,18 @@ const (
 func TestFluxKeepsWhatMovesBetweenStages(t *testing.T) {
 	r := newFluxRelease(t, "moving")
 	secret := func(value string) string {
-		return "{apiVersion: v1, kind: Secret, metadata: {name: key, annotations: {helm.sh/hook: pre-install}}, stringData: {key: " + value + "}}"
+		return "{apiVersion: v1, kind: Secret, metadata: {name: key, annotations: {helm.sh/hook: pre-install}}, " +
+			"stringData: {key: " + value + "}}"
 	}
 	must.Succeed(t, r.Install(t.Context(), r.chart(fluxAccount, fluxSettings, secret("real"),
 		fluxJob("migrate", "pre-install,pre-upgrade", "shop"), fluxJob("seed", "post-install", "default"))))
 	account, seed := r.live("v1", "ServiceAccount", "shop"), r.live("batch/v1", "Job", "seed")
 
 	// The stage pre-migrate goes away, and its account moves on to the release.
-	must.Succeed(t, r.Upgrade(t.Context(), r.chart(fluxAccount, secret("random"), fluxJob("seed", "post-install", "default"))))
-	if account == "" || r.live("v1", "ServiceAccount", "shop") != account || seed == "" || r.live("batch/v1", "Job", "seed") != seed {
+	must.Succeed(t, r.Upgrade(t.Context(),
+		r.chart(fluxAccount, secret("random"), fluxJob("seed", "post-install", "default"))))
+	if account == "" || r.live("v1", "ServiceAccount", "shop") != account || seed == "" ||
+		r.live("batch/v1", "Job", "seed") != seed {
 		t.Error("the account or the install-only Job was deleted on the way")
 	}
 	if r.live("v1", "ConfigMap", "settings") != "" || r.live("batch/v1", "Job", "migrate") != "" {
@@ -86,7 +92,8 @@ func TestFluxKeepsWhatMovesBetweenStages(t *testing.T) {
 	if r.live("v1", "ServiceAccount", "shop") != "" || r.live("batch/v1", "Job", "seed") != "" {
 		t.Error("deletion left the account, or the Job that a new install must run again")
 	}
-	if key := must.Get(r.bed.Kubectl(t.Context(), "", "-n", r.Name, "get", "secret", "key", "-o", "go-template={{.data.key | base64decode}}"))(t); key != "real" {
+	if key := must.Get(r.bed.Kubectl(t.Context(), "", "-n", r.Name, "get", "secret", "key", "-o",
+		"go-template={{.data.key | base64decode}}"))(t); key != "real" {
 		t.Errorf("the install-only Secret holds %q", key)
 	}
 }
@@ -112,7 +119,8 @@ func TestFluxWaitsForABarePod(t *testing.T) {
 	r := newFluxRelease(t, "bare-pod")
 	pod := func(events string) string {
 		return "{apiVersion: v1, kind: Pod, metadata: {name: check, annotations: {helm.sh/hook: '" + events + "'}}, " +
-			"spec: {serviceAccountName: shop, restartPolicy: Never, containers: [{name: main, image: example.org/shop:1}]}}"
+			"spec: {serviceAccountName: shop, restartPolicy: Never, containers: [{name: main, image: " +
+			"example.org/shop:1}]}}"
 	}
 	r.bed.Kubelet.SetOutcome(r.Name, "check", kubelet.Fail)
 	must.Succeed(t, r.Create(t.Context(), r.chart(fluxAccount, pod("pre-install"))))

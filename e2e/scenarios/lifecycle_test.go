@@ -12,20 +12,23 @@ import (
 )
 
 func TestAPostJobWaitsForTheDatabaseThatItTalksTo(t *testing.T) {
-	aloneAndBehindRehook(t, "e2e/testdata/lifecycle/crash-until-init.yaml", func(r *release, render func(int) manifest.Stream) {
-		t := r.t
-		r.bed.Kubelet.Configure(r.Name, kubelet.Behaviour{Waits: []kubelet.Wait{{Workload: "db", Job: "never"}}})
-		must.Succeed(t, r.Create(t.Context(), render(1)))
-		job := manifest.NewID("batch/v1", "Job", "", "init-db", r.Name)
-		must.Get(r.Await(t.Context(), func(s *argocd.State) bool {
-			return r.uid(job) != "" || strings.HasPrefix(s.Status.OperationState.Message, "waiting for healthy state of apps/StatefulSet/db")
-		}))(t)
-		if r.uid(job) != "" {
-			t.Fatal("the Job was created before the database was ready")
-		}
-		r.bed.Kubelet.Configure(r.Name, kubelet.Behaviour{})
-		r.drive(func() bool { return len(r.succeeded()) == 1 })
-	})
+	aloneAndBehindRehook(t, "e2e/testdata/lifecycle/crash-until-init.yaml",
+		func(r *release, render func(int) manifest.Stream) {
+			t := r.t
+			r.bed.Kubelet.Configure(r.Name, kubelet.Behaviour{Waits: []kubelet.Wait{{Workload: "db", Job: "never"}}})
+			must.Succeed(t, r.Create(t.Context(), render(1)))
+			job := manifest.NewID("batch/v1", "Job", "", "init-db", r.Name)
+			must.Get(r.Await(t.Context(), func(s *argocd.State) bool {
+				return r.uid(job) != "" ||
+					strings.HasPrefix(s.Status.OperationState.Message,
+						"waiting for healthy state of apps/StatefulSet/db")
+			}))(t)
+			if r.uid(job) != "" {
+				t.Fatal("the Job was created before the database was ready")
+			}
+			r.bed.Kubelet.Configure(r.Name, kubelet.Behaviour{})
+			r.drive(func() bool { return len(r.succeeded()) == 1 })
+		})
 }
 
 func TestALoneJobWithATTLStartsAnAutomatedSync(t *testing.T) {

@@ -59,10 +59,14 @@ func versions(t *testing.T) []programs.ArgoCDVersion {
 }
 
 // plainBed serves the custom kinds from the start, since a new kind empties Argo CD's cache under the other tests.
-var plainBed = testbed.Options{Kinds: []manifest.CustomKind{customKind("Database"), customKind("Provider"), customKind("Snapshot")}}
+var plainBed = testbed.Options{
+	Kinds: []manifest.CustomKind{customKind("Database"), customKind("Provider"), customKind("Snapshot")},
+}
 
 func customKind(kind string) manifest.CustomKind {
-	return manifest.CustomKind{GroupVersionKind: schema.GroupVersionKind{Group: "example.org", Version: "v1", Kind: kind}}
+	return manifest.CustomKind{
+		GroupVersionKind: schema.GroupVersionKind{Group: "example.org", Version: "v1", Kind: kind},
+	}
 }
 
 // eachArgoCD runs a scenario on the shared test bed of each version, in parallel with every other.

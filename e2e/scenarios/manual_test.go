@@ -23,7 +23,8 @@ type manual struct {
 func (m manual) run(step string) {
 	t := m.t
 	t.Helper()
-	cmd := m.bed.Command(t.Context(), m.env, "bash", "-e", "-o", "pipefail", "-c", must.Get(checkout.Block(m.page, "step: "+step))(t))
+	cmd := m.bed.Command(t.Context(), m.env, "bash", "-e", "-o", "pipefail", "-c",
+		must.Get(checkout.Block(m.page, "step: "+step))(t))
 	cmd.Dir = m.dir
 	must.Get(child.Output(cmd))(t)
 }

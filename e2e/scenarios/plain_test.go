@@ -17,7 +17,8 @@ func TestARevertedJobRunsAgainUnderCLIUtils(t *testing.T) {
 	must.Succeed(t, driver.Prepare(t.Context(), bed, input.Release, input.Expectations))
 	applier := must.Get(driver.CLIUtils{}.Open(t.Context(), bed, driver.Plan{Release: input.Release}))(t)
 	for i, revision := range []int{1, 2, 1} {
-		must.Succeed(t, applier.Upgrade(t.Context(), must.Get(suite.CLIUtils.Render(t.Context(), binary(t), input.Release, revision))(t).Manifests))
+		must.Succeed(t, applier.Upgrade(t.Context(),
+			must.Get(suite.CLIUtils.Render(t.Context(), binary(t), input.Release, revision))(t).Manifests))
 		// The applier counts a Job as done once it has started.
 		must.Succeed(t, bed.Await(t.Context(), input.Release.Name, func(*testbed.Progress) (bool, error) {
 			runs := bed.Kubelet.Runs(input.Release.Name)

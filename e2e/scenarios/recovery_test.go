@@ -25,7 +25,8 @@ func TestFailedHookThenRecovery(t *testing.T) {
 				r := newRelease(t, bed, input)
 				bed.Kubelet.SetOutcome(r.Name, job, kubelet.Fail)
 				err := r.Install(t.Context(), r.rehooked(1, "--exact=false").Manifests)
-				if phase := must.Get(r.Get(t.Context()))(t).Status.OperationState.Phase; !isStuck(t, err) || phase != "Failed" {
+				if phase := must.Get(r.Get(t.Context()))(t).Status.OperationState.Phase; !isStuck(t, err) ||
+					phase != "Failed" {
 					t.Fatalf("the sync is %s, want Failed: %v", phase, err)
 				}
 

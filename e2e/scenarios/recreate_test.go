@@ -39,7 +39,9 @@ func TestDeleteAndCreateAgain(t *testing.T) {
 		}
 		// Helm keeps a hook's Secret or claim after uninstall, and deletes an ordinary one.
 		for _, id := range lostData(r, data) {
-			if slices.ContainsFunc(r.chart.Objects, func(o manifest.Object) bool { return o.ID == id && o.IsHelmHook() }) {
+			if slices.ContainsFunc(r.chart.Objects, func(o manifest.Object) bool {
+				return o.ID == id && o.IsHelmHook()
+			}) {
 				t.Errorf("lost %s", id)
 			}
 		}

@@ -90,7 +90,9 @@ func newReleaseIn(t *testing.T, bed *testbed.Bed, input suite.Input, name string
 	r := &release{t: t, bed: bed, chart: must.Get(input.Release.In(name))(t)}
 	r.rendered = r.chart.Served(r.chart.Objects)
 	for _, id := range r.outsideNamespace() {
-		lock := must.Get(sharedNames.get(fmt.Sprint(bed.Dir, id.Namespace, id), func() (*sync.Mutex, error) { return new(sync.Mutex), nil }))(t)
+		lock := must.Get(sharedNames.get(fmt.Sprint(bed.Dir, id.Namespace, id), func() (*sync.Mutex, error) {
+			return new(sync.Mutex), nil
+		}))(t)
 		lock.Lock()
 		t.Cleanup(lock.Unlock)
 	}
@@ -108,7 +110,9 @@ func (r *release) outsideNamespace() []manifest.ID {
 			ids = append(ids, object.ID)
 		}
 	}
-	slices.SortFunc(ids, func(a, b manifest.ID) int { return strings.Compare(a.Namespace+a.String(), b.Namespace+b.String()) })
+	slices.SortFunc(ids, func(a, b manifest.ID) int {
+		return strings.Compare(a.Namespace+a.String(), b.Namespace+b.String())
+	})
 	return ids
 }
 

@@ -20,7 +20,8 @@ func installReleased(t *testing.T, bed *testbed.Bed, name string) *release {
 	const folder = "e2e/testdata/released/"
 	r := newReleaseIn(t, bed, load(t, folder+name+".yaml")[0], name)
 	r.Automate()
-	must.Succeed(t, r.Install(t.Context(), load(t, folder+"bdb69de-"+bed.Options.ArgoCD.Minor()+"/"+name+".yaml")[0].Release.Objects))
+	must.Succeed(t, r.Install(t.Context(),
+		load(t, folder+"bdb69de-"+bed.Options.ArgoCD.Minor()+"/"+name+".yaml")[0].Release.Objects))
 	must.Succeed(t, r.Rest(t.Context()))
 	return r
 }
@@ -69,7 +70,8 @@ func TestMovingFromReleasedOutputLosesNothing(t *testing.T) {
 		if lost := lostData(r, held); len(lost) > 0 {
 			t.Errorf("the deletion lost %v", lost)
 		}
-		if snapshot := manifest.NewID("example.org/v1", "Snapshot", "", "last", r.Name); bed.Options.ArgoCD.AtLeast(3, 3) && r.uid(snapshot) == "" {
+		if snapshot := manifest.NewID("example.org/v1", "Snapshot", "", "last",
+			r.Name); bed.Options.ArgoCD.AtLeast(3, 3) && r.uid(snapshot) == "" {
 			t.Error("the last snapshot is gone")
 		}
 	})

@@ -88,7 +88,8 @@ func applySecretSettings(r *release, result rehook.Result) (applied int) {
 		must.Succeed(t, r.Patch(t.Context(), finding.Snippet))
 		// A patch replaces lists, where someone who pastes the fragment adds to them.
 		options = append(options, must.Get(r.Get(t.Context()))(t).Spec.SyncPolicy.SyncOptions...)
-		must.Succeed(t, r.Patch(t.Context(), fmt.Sprintf("spec: {syncPolicy: {syncOptions: [%s]}}", strings.Join(slices.Compact(options), ", "))))
+		must.Succeed(t, r.Patch(t.Context(),
+			fmt.Sprintf("spec: {syncPolicy: {syncOptions: [%s]}}", strings.Join(slices.Compact(options), ", "))))
 		applied++
 	}
 	return applied
@@ -96,7 +97,8 @@ func applySecretSettings(r *release, result rehook.Result) (applied int) {
 
 func keyValue(r *release) string {
 	r.t.Helper()
-	return string(must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Get(r.t.Context(), keySecret, metav1.GetOptions{}))(r.t).Data["key"])
+	return string(must.Get(r.bed.Client.CoreV1().Secrets(r.Name).Get(r.t.Context(), keySecret, metav1.GetOptions{}))(
+		r.t).Data["key"])
 }
 
 // heldData returns the chart's live Secrets and claims.

@@ -36,12 +36,15 @@ spec:
 func TestBedRunsPluginsAndApplicationSets(t *testing.T) {
 	options := testbed.Options{
 		ApplicationSets: true,
-		Plugins:         []testbed.Plugin{{Config: echoPlugin, Environment: testbed.Environment{Env: []string{"GREETING=hello"}}}},
+		Plugins: []testbed.Plugin{
+			{Config: echoPlugin, Environment: testbed.Environment{Env: []string{"GREETING=hello"}}},
+		},
 	}
 	eachArgoCDWith(t, "echo", options, func(t *testing.T, bed *testbed.Bed) {
 		r := newRelease(t, bed, inline(t, "generated", ""))
 		must.Succeed(t, r.Push(t.Context(), nil))
-		must.Get(bed.Kubectl(t.Context(), fmt.Sprintf(onePluginApplication, r.Name, r.Repository.URL()), "create", "-f", "-"))(t)
+		must.Get(bed.Kubectl(t.Context(), fmt.Sprintf(onePluginApplication, r.Name, r.Repository.URL()), "create",
+			"-f", "-"))(t)
 		must.Get(r.Await(t.Context(), func(*argocd.State) bool { return true }))(t)
 		must.Succeed(t, r.Sync(t.Context()))
 		if r.uid(r.id("ConfigMap", "hello")) == "" {

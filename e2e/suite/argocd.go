@@ -18,7 +18,9 @@ func eachArgoCD(column func(driver.ArgoCD) Column) func(Choices) []Column {
 
 // Alone is Argo CD with the manifests as they are.
 func Alone(engine driver.ArgoCD) Column {
-	return Column{Title: string(engine.Version) + " alone", Engine: engine, Check: []string{"--argocd-version", engine.Version.Minor()}}
+	return Column{Title: string(engine.Version) + " alone", Engine: engine, Check: []string{
+		"--argocd-version", engine.Version.Minor(),
+	}}
 }
 
 // WithRehook is Argo CD behind rehook, which must do the same as Helm.

@@ -89,9 +89,10 @@ func needyPods(input *Input) (bool, error) {
 	}) {
 		for _, workload := range chart.Without(func(o manifest.Object) bool { return !o.IsWorkload() }) {
 			if !slices.ContainsFunc(calls, func(call manifest.Call) bool {
-				return slices.Contains(call.Workloads, workload.ID) && slices.ContainsFunc(chart, func(o manifest.Object) bool {
-					return o.ID == call.Job && (o.HasEvent("post-install") || !o.IsHelmHook())
-				})
+				return slices.Contains(call.Workloads, workload.ID) &&
+					slices.ContainsFunc(chart, func(o manifest.Object) bool {
+						return o.ID == call.Job && (o.HasEvent("post-install") || !o.IsHelmHook())
+					})
 			}) {
 				waits = append(waits, kubelet.Wait{Workload: workload.ID.Name, Job: job.ID.Name})
 			}

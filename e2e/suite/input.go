@@ -44,7 +44,8 @@ func Load(path string, expectations ...string) ([]Input, error) {
 			return nil, err
 		}
 		input.Earlier = earlier.Objects
-		if input.Expectations, err = driver.LoadExpectations(input.Release.Name, append([]string{builtIn}, expectations...)...); err != nil {
+		if input.Expectations, err = driver.LoadExpectations(input.Release.Name,
+			append([]string{builtIn}, expectations...)...); err != nil {
 			return nil, err
 		}
 	}

@@ -37,7 +37,8 @@ func (j judge) fill(cell *Cell) {
 		if behindRehook {
 			shared := j.aloneHas(difference)
 			verdict.Worse = difference.Kind.Harmful() && !shared
-			tolerated := j.column.Tolerates(difference) || j.isDeliberate(difference) || j.column.SharesHarm && difference.Kind.Harmful() && shared
+			tolerated := j.column.Tolerates(difference) || j.isDeliberate(difference) ||
+				j.column.SharesHarm && difference.Kind.Harmful() && shared
 			verdict.Forbidden = !tolerated
 		}
 		cell.Differences = append(cell.Differences, verdict)
@@ -47,7 +48,8 @@ func (j judge) fill(cell *Cell) {
 	}
 }
 
-// predictor returns the gravest finding that announced a difference. A note is too little for harm that the manifests show.
+// predictor returns the gravest finding that announced a difference.
+// A note is too little for harm that the manifests show.
 func (j judge) predictor(difference trace.Difference, findings []rehook.Finding) (rehook.Finding, bool) {
 	severities := []string{"error", "warning"}
 	if !difference.Kind.Harmful() || difference.Kind == trace.Stuck && j.isHidden(difference) {
@@ -63,9 +65,11 @@ func (j judge) predictor(difference trace.Difference, findings []rehook.Finding)
 	return rehook.Finding{}, false
 }
 
-// isHidden reports whether a hang depends on what no manifest shows: what pods need, or whether an Ingress gets an address.
+// isHidden reports whether a hang depends on what no manifest shows: what pods need, or whether an Ingress gets an
+// address.
 func (j judge) isHidden(hang trace.Difference) bool {
-	return j.needyPods || j.expectations.NoIngressAddress && !slices.ContainsFunc(hang.Objects, func(id manifest.ID) bool { return id.Kind != "Ingress" })
+	return j.needyPods || j.expectations.NoIngressAddress &&
+		!slices.ContainsFunc(hang.Objects, func(id manifest.ID) bool { return id.Kind != "Ingress" })
 }
 
 // aloneHas reports whether the engine alone does no better. Where it hangs it runs no later hook, but it loses nothing.
@@ -100,7 +104,9 @@ func (j judge) isDeliberate(d trace.Difference) bool {
 // Helm's upgrade creates the hook and then deletes it as dropped, which no single render shows.
 func (j judge) becameAHook(d trace.Difference) bool {
 	has := func(objects manifest.Stream, asHook bool) bool {
-		return slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.ID == d.Objects[0] && o.IsHelmHook() == asHook })
+		return slices.ContainsFunc(objects, func(o manifest.Object) bool {
+			return o.ID == d.Objects[0] && o.IsHelmHook() == asHook
+		})
 	}
 	return d.Kind == trace.Left && has(j.release.Earlier, false) && has(j.release.Objects, true)
 }
@@ -124,12 +130,18 @@ func (j judge) score(cell Cell) *Score {
 		ended := func(step trace.StepName) bool {
 			return cell.Trace.Finished(step) && (j.helm.Finished(step) || slices.Contains(finding.Effects, trace.Stuck))
 		}
-		observed := slices.ContainsFunc(finding.Steps, ended) || !slices.ContainsFunc(trace.Steps, func(s trace.StepName) bool { return !ended(s) })
+		observed := slices.ContainsFunc(finding.Steps, ended) ||
+			!slices.ContainsFunc(trace.Steps, func(s trace.StepName) bool { return !ended(s) })
 		switch {
-		case slices.ContainsFunc(cell.Differences, func(d Judged) bool { return finding.Predicts(d.Difference, j.release.Name) }):
+		case slices.ContainsFunc(cell.Differences, func(d Judged) bool {
+			return finding.Predicts(d.Difference, j.release.Name)
+		}):
 			score.Confirmed++
-		case observed && j.isPlayed(finding) && slices.ContainsFunc(served, func(o manifest.Object) bool { return o.InputID() == finding.Object.ID(j.release.Name) }):
-			score.False = append(score.False, fmt.Sprintf("[%s] %s/%s: %s", finding.Rule, finding.Object.Kind, finding.Object.Name, finding.Message))
+		case observed && j.isPlayed(finding) && slices.ContainsFunc(served, func(o manifest.Object) bool {
+			return o.InputID() == finding.Object.ID(j.release.Name)
+		}):
+			score.False = append(score.False,
+				fmt.Sprintf("[%s] %s/%s: %s", finding.Rule, finding.Object.Kind, finding.Object.Name, finding.Message))
 		default:
 			score.Unobserved++
 		}

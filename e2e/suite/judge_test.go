@@ -15,7 +15,8 @@ import (
 
 func TestJudge(t *testing.T) {
 	older, newer := driver.ArgoCD{Version: programs.ArgoCD2}, driver.ArgoCD{Version: programs.ArgoCD3}
-	release := must.Get(manifest.NewRelease("shop", `{apiVersion: batch/v1, kind: Job, metadata: {name: drain, annotations: {helm.sh/hook: "pre-upgrade,post-upgrade"}}}
+	release := must.Get(manifest.NewRelease("shop",
+		`{apiVersion: batch/v1, kind: Job, metadata: {name: drain, annotations: {helm.sh/hook: "pre-upgrade,post-upgrade"}}}
 ---
 {apiVersion: batch/v1, kind: Job, metadata: {name: once, annotations: {helm.sh/hook: post-upgrade}}}`))(t)
 	job := release.Objects[0].ID
@@ -24,20 +25,25 @@ func TestJudge(t *testing.T) {
 		return trace.Trace{Steps: []trace.Step{{Name: trace.Install}, {Name: trace.Upgrade}, last}}
 	}
 	none := ending(trace.Step{})
-	pre, post := ending(trace.Step{Runs: []trace.Run{{Workload: job, Probe: "2"}}}), ending(trace.Step{Runs: []trace.Run{{Workload: job}}})
+	pre, post := ending(trace.Step{Runs: []trace.Run{{Workload: job, Probe: "2"}}}),
+		ending(trace.Step{Runs: []trace.Run{{Workload: job}}})
 	hung := ending(trace.Step{Stuck: "waiting", Blamed: []manifest.ID{job}})
 	hungAtOnce := trace.Trace{Steps: []trace.Step{{Name: trace.Install, Stuck: "waiting", Blamed: []manifest.ID{job}}}}
 	held := func(lines string) trace.Trace {
 		return ending(trace.Step{Stuck: "Job/once" + heldByArgoCD + lines, Blamed: []manifest.ID{job}})
 	}
 	stale, unproven := held("\nJob/once"+testbed.Overtaken), held("\nJob/other"+testbed.Overtaken)
-	raced := ending(trace.Step{Stuck: "Job/drain is held by argocd.argoproj.io/hook-finalizer", Blamed: []manifest.ID{job}})
+	raced := ending(trace.Step{
+		Stuck: "Job/drain is held by argocd.argoproj.io/hook-finalizer", Blamed: []manifest.ID{job},
+	})
 
 	drain := rehook.Reference{APIVersion: "batch/v1", Kind: "Job", Name: "drain"}
 	other := rehook.Reference{APIVersion: "batch/v1", Kind: "Job", Name: "other"}
 	account := rehook.Reference{APIVersion: "v1", Kind: "ServiceAccount", Name: "drain"}
 	warning := func(effect trace.Kind, object rehook.Reference, related ...rehook.Reference) rehook.Finding {
-		return rehook.Finding{Rule: "rule", Severity: "warning", Effects: []trace.Kind{effect}, Object: object, Related: related}
+		return rehook.Finding{
+			Rule: "rule", Severity: "warning", Effects: []trace.Kind{effect}, Object: object, Related: related,
+		}
 	}
 	hangAt := func(severity string, step trace.StepName) rehook.Finding {
 		finding := warning(trace.Stuck, drain)
@@ -51,27 +57,61 @@ func TestJudge(t *testing.T) {
 		finding             rehook.Finding
 		want                string
 	}{
-		"pre-delete before 3.3":               {WithoutHelpers(older), pre, none, none, warning(trace.Skipped, drain), ""},
+		"pre-delete before 3.3": {
+			WithoutHelpers(older), pre, none, none, warning(trace.Skipped, drain), "",
+		},
 		"pre-delete before 3.3, with helpers": {WithRehook(older), pre, none, none, warning(trace.Skipped, drain), ""},
-		"pre-delete needs its finding":        {WithoutHelpers(older), pre, none, none, rehook.Finding{}, "unpredicted"},
-		"harm that the engine alone avoids":   {WithoutHelpers(newer), pre, pre, none, warning(trace.Skipped, drain), "forbidden worse"},
-		"tolerated harm can be worse too":     {Flux, post, post, none, warning(trace.Skipped, drain), "worse"},
-		"a hang no earlier than alone":        {WithoutHelpers(newer), none, hungAtOnce, hung, warning(trace.Stuck, drain), ""},
-		"a hang earlier than alone":           {WithoutHelpers(newer), none, hung, hungAtOnce, warning(trace.Stuck, drain), "forbidden worse"},
-		"helpers share no harm":               {WithRehook(newer), none, hung, hung, warning(trace.Stuck, drain), "forbidden"},
-		"helpers allow nothing harmless":      {WithRehook(newer), none, post, post, warning(trace.Extra, drain), "forbidden"},
-		"merged findings":                     {WithoutHelpers(newer), none, none, post, warning(trace.Extra, other, drain), ""},
-		"a finding on another object":         {WithoutHelpers(newer), none, none, post, warning(trace.Extra, account, drain), "unpredicted"},
-		"a finding with another effect":       {WithoutHelpers(newer), none, none, post, warning(trace.Order, drain), "unpredicted"},
-		"a hang on another object":            {Alone(newer), none, none, hung, warning(trace.Stuck, other), "unpredicted"},
-		"a note announces no harm":            {Alone(newer), none, none, hung, hangAt("note", trace.Delete), "unpredicted"},
-		"an error that came true":             {Alone(newer), none, none, hung, hangAt("error", trace.Delete), ""},
-		"an error for too early a step":       {Alone(newer), none, none, hung, hangAt("error", trace.Install), "unpredicted false"},
-		"an error behind a hang":              {Alone(newer), none, none, hungAtOnce, hangAt("error", trace.Delete), "unpredicted"},
-		"the finalizer's race alone":          {Alone(newer), none, none, raced, warning(trace.Stuck, drain), "race"},
-		"a stale cache, behind rehook too":    {WithoutHelpers(newer), none, hung, stale, warning(trace.Stuck, drain), "race"},
-		"a held Job is no proof":              {WithoutHelpers(newer), none, none, unproven, warning(trace.Stuck, drain), "forbidden worse"},
-		"a race excuses nothing":              {WithoutHelpers(newer), none, raced, raced, warning(trace.Stuck, drain), "forbidden worse"},
+		"pre-delete needs its finding": {
+			WithoutHelpers(older), pre, none, none, rehook.Finding{}, "unpredicted",
+		},
+		"harm that the engine alone avoids": {
+			WithoutHelpers(newer), pre, pre, none, warning(trace.Skipped, drain), "forbidden worse",
+		},
+		"tolerated harm can be worse too": {Flux, post, post, none, warning(trace.Skipped, drain), "worse"},
+		"a hang no earlier than alone": {
+			WithoutHelpers(newer), none, hungAtOnce, hung, warning(trace.Stuck, drain), "",
+		},
+		"a hang earlier than alone": {
+			WithoutHelpers(newer), none, hung, hungAtOnce, warning(trace.Stuck, drain), "forbidden worse",
+		},
+		"helpers share no harm": {
+			WithRehook(newer), none, hung, hung, warning(trace.Stuck, drain), "forbidden",
+		},
+		"helpers allow nothing harmless": {
+			WithRehook(newer), none, post, post, warning(trace.Extra, drain), "forbidden",
+		},
+		"merged findings": {
+			WithoutHelpers(newer), none, none, post, warning(trace.Extra, other, drain), "",
+		},
+		"a finding on another object": {
+			WithoutHelpers(newer), none, none, post, warning(trace.Extra, account, drain), "unpredicted",
+		},
+		"a finding with another effect": {
+			WithoutHelpers(newer), none, none, post, warning(trace.Order, drain), "unpredicted",
+		},
+		"a hang on another object": {
+			Alone(newer), none, none, hung, warning(trace.Stuck, other), "unpredicted",
+		},
+		"a note announces no harm": {
+			Alone(newer), none, none, hung, hangAt("note", trace.Delete), "unpredicted",
+		},
+		"an error that came true": {Alone(newer), none, none, hung, hangAt("error", trace.Delete), ""},
+		"an error for too early a step": {
+			Alone(newer), none, none, hung, hangAt("error", trace.Install), "unpredicted false",
+		},
+		"an error behind a hang": {
+			Alone(newer), none, none, hungAtOnce, hangAt("error", trace.Delete), "unpredicted",
+		},
+		"the finalizer's race alone": {Alone(newer), none, none, raced, warning(trace.Stuck, drain), "race"},
+		"a stale cache, behind rehook too": {
+			WithoutHelpers(newer), none, hung, stale, warning(trace.Stuck, drain), "race",
+		},
+		"a held Job is no proof": {
+			WithoutHelpers(newer), none, none, unproven, warning(trace.Stuck, drain), "forbidden worse",
+		},
+		"a race excuses nothing": {
+			WithoutHelpers(newer), none, raced, raced, warning(trace.Stuck, drain), "forbidden worse",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j := judge{column: Alone(newer), release: release, helm: test.helm}

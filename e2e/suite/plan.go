@@ -15,7 +15,9 @@ import (
 
 // Render returns what the column's engine gets for a revision of the release.
 // rehook sees the whole chart; what the cluster cannot serve is left out afterwards.
-func (c Column) Render(ctx context.Context, binary rehook.Binary, release manifest.Release, revision int, flags ...string) (rehook.Result, error) {
+func (c Column) Render(
+	ctx context.Context, binary rehook.Binary, release manifest.Release, revision int, flags ...string,
+) (rehook.Result, error) {
 	render, err := release.Render(revision)
 	result := rehook.Result{Manifests: render}
 	if err == nil && c.Rehook != nil {
@@ -26,7 +28,9 @@ func (c Column) Render(ctx context.Context, binary rehook.Binary, release manife
 }
 
 // Plan returns what the column's engine gets for an input, and what rehook said of it.
-func (c Column) Plan(ctx context.Context, binary rehook.Binary, input Input, flags ...string) (driver.Plan, rehook.Result, error) {
+func (c Column) Plan(
+	ctx context.Context, binary rehook.Binary, input Input, flags ...string,
+) (driver.Plan, rehook.Result, error) {
 	release := input.Release
 	plan := driver.Plan{Release: release, Expectations: input.Expectations}
 	if _, isHelm := c.Engine.(driver.Helm); isHelm {
@@ -60,7 +64,9 @@ func (c Column) Plan(ctx context.Context, binary rehook.Binary, input Input, fla
 	chart, _, err := Column{Engine: c.Engine}.Plan(ctx, binary, input)
 	plan.Install, plan.Upgrade, plan.Rehook = chart.Install, chart.Upgrade, binary
 	if len(said.Accepted) > 0 {
-		plan.OptIn = append(plan.OptIn, argocd.NameValue{Name: "rehook.accept", Value: strings.Join(said.Accepted, ",")})
+		plan.OptIn = append(plan.OptIn, argocd.NameValue{
+			Name: "rehook.accept", Value: strings.Join(said.Accepted, ","),
+		})
 	}
 	if slices.Contains(c.Rehook, noHelpers) {
 		plan.OptIn = append(plan.OptIn, argocd.NameValue{Name: "rehook.exact", Value: "false"})
@@ -74,11 +80,14 @@ func (c Column) inFolders() bool {
 }
 
 // folderFindings returns what rehook says under --output-dir, which is less than of a single stream.
-func folderFindings(ctx context.Context, binary rehook.Binary, release manifest.Release, revision int, flags []string) (rehook.Result, error) {
+func folderFindings(
+	ctx context.Context, binary rehook.Binary, release manifest.Release, revision int, flags []string,
+) (rehook.Result, error) {
 	dir, err := os.MkdirTemp("", "rehook-folders-")
 	if err != nil {
 		return rehook.Result{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	return Column{Rehook: driver.FolderFlags(release.Name, filepath.Join(dir, "app"))}.Render(ctx, binary, release, revision, flags...)
+	return Column{Rehook: driver.FolderFlags(release.Name, filepath.Join(dir, "app"))}.Render(ctx, binary, release,
+		revision, flags...)
 }

@@ -33,7 +33,9 @@ const (
 func (j judge) knownRace(d trace.Difference) string {
 	engine, ok := j.column.Engine.(driver.ArgoCD)
 	switch {
-	case d.Kind == trace.Left && slices.ContainsFunc(j.release.All(), func(o manifest.Object) bool { return o.ID == d.Objects[0] && isAggregated(o) }):
+	case d.Kind == trace.Left && slices.ContainsFunc(j.release.All(), func(o manifest.Object) bool {
+		return o.ID == d.Objects[0] && isAggregated(o)
+	}):
 		return AggregationRace
 	case !ok || !engine.Version.AtLeast(3, 0):
 		return ""

@@ -88,5 +88,7 @@ func (r Results) Cell(release string, column Column) Cell {
 
 // Fails reports whether any cell fails the run.
 func (r Results) Fails() bool {
-	return slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Helm.Fails() || slices.ContainsFunc(row.Cells, Cell.Fails) })
+	return slices.ContainsFunc(r.Rows, func(row Row) bool {
+		return row.Helm.Fails() || slices.ContainsFunc(row.Cells, Cell.Fails)
+	})
 }

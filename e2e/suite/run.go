@@ -52,7 +52,8 @@ func (s Suite) Run(ctx context.Context, inputs []Input) (Results, error) {
 		objects := input.Release.Objects
 		served := len(input.Release.Served(objects))
 		results.Rows = append(results.Rows, Row{
-			Release: input.Release.Name, LeftOut: len(objects) - served, Empty: served == 0, Cells: make([]Cell, len(s.Columns)),
+			Release: input.Release.Name, LeftOut: len(objects) - served, Empty: served == 0,
+			Cells: make([]Cell, len(s.Columns)),
 		})
 	}
 
@@ -97,7 +98,8 @@ func (s Suite) Run(ctx context.Context, inputs []Input) (Results, error) {
 }
 
 func (s Suite) judge(ctx context.Context, input Input, row *Row) {
-	j := judge{release: input.Release, expectations: input.Expectations, helm: row.Helm.Trace, needyPods: input.Condition.Name == NeedyPods.Name}
+	j := judge{release: input.Release, expectations: input.Expectations, helm: row.Helm.Trace,
+		needyPods: input.Condition.Name == NeedyPods.Name}
 	if input.Expectations.EarlierNeedsNoHooks && input.Release.Earlier != nil && len(j.helm.Steps) > 0 {
 		j.helm.Steps[0].NoReference = true
 	}
@@ -166,7 +168,9 @@ func batches(tasks []task) [][]task {
 	var groups [][]task
 	for _, t := range tasks {
 		i := slices.IndexFunc(groups, func(group []task) bool {
-			return !slices.ContainsFunc(group, func(other task) bool { return t.plan.Release.Clashes(other.plan.Release) })
+			return !slices.ContainsFunc(group, func(other task) bool {
+				return t.plan.Release.Clashes(other.plan.Release)
+			})
 		})
 		if i < 0 {
 			groups, i = append(groups, nil), len(groups)
@@ -245,7 +249,8 @@ func (r *runner) finish(column Column, t task, took time.Duration, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.done++
-	r.logf("[%d/%d] %s, %s: %s (%s)", r.done, r.total, column.Title, t.plan.Release.Name, outcome, took.Round(time.Second))
+	r.logf("[%d/%d] %s, %s: %s (%s)", r.done, r.total, column.Title, t.plan.Release.Name, outcome,
+		took.Round(time.Second))
 }
 
 func (s Suite) logf(format string, args ...any) {

@@ -37,7 +37,8 @@ func storedTrace(engine driver.Engine, plan driver.Plan) (stored, error) {
 		}
 		expectations = fmt.Appendf(expectations, " %x", sha256.Sum256(program))
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s %q %q %q", traceFormat, programs.Kubernetes.Name, engine.Name(),
+	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s %q %q %q", traceFormat, programs.Kubernetes.Name,
+		engine.Name(),
 		plan.Release.Name, expectations, plan.Release.All(), plan.Install, plan.Upgrade))
 	return stored(filepath.Join(cache, "traces", fmt.Sprintf("%s-%.12x.json", plan.Release.Name, key))), nil
 }

@@ -12,7 +12,9 @@ import (
 
 // watched are the resources whose changes show that a release is getting somewhere.
 var watched = map[schema.GroupVersion][]string{
-	{Version: "v1"}:                                     {"configmaps", "persistentvolumeclaims", "pods", "secrets", "serviceaccounts", "services"},
+	{Version: "v1"}: {
+		"configmaps", "persistentvolumeclaims", "pods", "secrets", "serviceaccounts", "services",
+	},
 	{Group: "apps", Version: "v1"}:                      {"daemonsets", "deployments", "replicasets", "statefulsets"},
 	{Group: "batch", Version: "v1"}:                     {"jobs"},
 	{Group: "rbac.authorization.k8s.io", Version: "v1"}: {"rolebindings", "roles"},
@@ -35,9 +37,10 @@ func (b *Bed) watchActivity() error {
 					b.activity.publish(meta.GetNamespace(), resource+"/"+cmp.Or(meta.GetGenerateName(), meta.GetName()))
 				}
 			}
-			if _, err := informers.ForResource(version.WithResource(resource)).Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
-				AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(_, object any) { changed(object) },
-			}); err != nil {
+			if _, err := informers.ForResource(version.WithResource(resource)).Informer().AddEventHandler(
+				cache.ResourceEventHandlerFuncs{
+					AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(_, object any) { changed(object) },
+				}); err != nil {
 				return err
 			}
 		}

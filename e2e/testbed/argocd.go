@@ -31,7 +31,9 @@ const (
 const TenantNamespace = "tenant"
 
 // ApplicationResource is the API resource of Applications.
-var ApplicationResource = schema.GroupVersionResource{Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"}
+var ApplicationResource = schema.GroupVersionResource{
+	Group: "argoproj.io", Version: "v1alpha1", Resource: "applications",
+}
 
 // Plugin is a config management plugin.
 type Plugin struct {
@@ -106,7 +108,8 @@ func (b *Bed) startArgoCD() error {
 	}
 	redis := Address(ports[0])
 	b.argoCD.redisPort, b.argoCD.repoServer = ports[0], Address(ports[1])
-	if err := b.Serve("redis", Environment{}, "redis-server", "--bind", Loopback, "--port", ports[0], "--save", "", "--appendonly", "no"); err != nil {
+	if err := b.Serve("redis", Environment{}, "redis-server", "--bind", Loopback, "--port", ports[0], "--save", "",
+		"--appendonly", "no"); err != nil {
 		return err
 	}
 	if err := b.configureArgoCD(); err != nil {
@@ -163,9 +166,12 @@ func (b *Bed) configureArgoCD() error {
 	crds := filepath.Join(string(b.argoCD.installed), "crds")
 	applications, open := filepath.Join(crds, "application-crd.yaml"), ""
 	if b.Options.OpenSchema {
-		applications, open = "-", manifest.CustomKind{GroupVersionKind: ApplicationResource.GroupVersion().WithKind("Application")}.OpenCRD()
+		applications, open = "-",
+			manifest.CustomKind{GroupVersionKind: ApplicationResource.GroupVersion().WithKind("Application")}.OpenCRD()
 	}
-	create := []string{"create", "--validate=false", "-f", applications, "-f", filepath.Join(crds, "appproject-crd.yaml")}
+	create := []string{
+		"create", "--validate=false", "-f", applications, "-f", filepath.Join(crds, "appproject-crd.yaml"),
+	}
 	// This CRD is as large as the rest of the API, whose schema Argo CD reloads often.
 	if b.Options.ApplicationSets {
 		create = append(create, "-f", filepath.Join(crds, "applicationset-crd.yaml"))
@@ -212,7 +218,8 @@ func (b *Bed) StartPlugin(plugin Plugin) error {
 		return err
 	}
 	plugin.Env = append([]string{"ARGOCD_CMP_WORKDIR=" + dir}, plugin.Env...)
-	if err := b.serveArgoCD(filepath.Base(dir), "cmp-server", plugin.Environment, "--config-dir-path="+dir); err != nil {
+	if err := b.serveArgoCD(filepath.Base(dir), "cmp-server", plugin.Environment,
+		"--config-dir-path="+dir); err != nil {
 		return err
 	}
 	return b.AwaitStart("the plugin server", func() error {

@@ -104,7 +104,8 @@ func (b *Bed) afterShortDeadlines(ctx context.Context, namespace string) (end ti
 	}
 	for _, job := range jobs.Items {
 		seconds, start := job.Spec.ActiveDeadlineSeconds, job.Status.StartTime
-		if seconds == nil || start == nil || job.Status.CompletionTime != nil || *seconds > int64(shortDeadline/time.Second) {
+		if seconds == nil || start == nil || job.Status.CompletionTime != nil ||
+			*seconds > int64(shortDeadline/time.Second) {
 			continue
 		}
 		if failed := start.Add(time.Duration(*seconds)*time.Second + Patience); failed.After(end) {

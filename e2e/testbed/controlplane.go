@@ -30,7 +30,8 @@ func (b *Bed) startControlPlane() error {
 		return err
 	}
 	etcd, peer, port := "http://"+Address(ports[0]), "http://"+Address(ports[1]), ports[2]
-	if err := b.Serve("etcd", Environment{}, "etcd", "--data-dir="+filepath.Join(b.dataDir, "etcd"), "--unsafe-no-fsync",
+	if err := b.Serve("etcd", Environment{}, "etcd", "--data-dir="+filepath.Join(b.dataDir, "etcd"),
+		"--unsafe-no-fsync",
 		"--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer,
 	); err != nil {
@@ -75,9 +76,11 @@ func (b *Bed) startAPIServer(etcd, port string) error {
 		"--advertise-address="+Loopback, "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
 		"--tls-cert-file=serving.crt", "--tls-private-key-file=serving.key",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--allow-privileged",
-		"--service-account-issuer=rehook-e2e", "--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
+		"--service-account-issuer=rehook-e2e", "--service-account-key-file=accounts.key",
+		"--service-account-signing-key-file=accounts.key",
 		"--disable-admission-plugins="+disabled, "--egress-selector-config-file="+egress,
-		"--enable-priority-and-fairness="+strconv.FormatBool(b.Options.FlowControl), "--max-requests-inflight="+seats, "--max-mutating-requests-inflight="+seats,
+		"--enable-priority-and-fairness="+strconv.FormatBool(b.Options.FlowControl), "--max-requests-inflight="+seats,
+		"--max-mutating-requests-inflight="+seats,
 		// Streamed lists need a newer etcd than some systems get.
 		"--feature-gates=WatchList=false",
 	); err != nil {
@@ -129,7 +132,9 @@ func (b *Bed) writeCredentials(port string) error {
 		}
 	}
 	b.Config = &rest.Config{
-		Host: "https://" + Address(port), BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
+		Host: "https://" + Address(port), BearerToken: token, TLSClientConfig: rest.TLSClientConfig{
+			CAData: certificate,
+		},
 		QPS: -1, WarningHandler: rest.NoWarnings{}, DisableCompression: true,
 	}
 	return b.writeKubeconfig(b.Kubeconfig, "default")
@@ -137,7 +142,9 @@ func (b *Bed) writeCredentials(port string) error {
 
 func (b *Bed) writeKubeconfig(path, namespace string) error {
 	return clientcmd.WriteToFile(api.Config{
-		Clusters:       map[string]*api.Cluster{"bed": {Server: b.Config.Host, CertificateAuthorityData: b.Config.CAData, DisableCompression: true}},
+		Clusters: map[string]*api.Cluster{
+			"bed": {Server: b.Config.Host, CertificateAuthorityData: b.Config.CAData, DisableCompression: true},
+		},
 		AuthInfos:      map[string]*api.AuthInfo{"bed": {Token: b.Config.BearerToken}},
 		Contexts:       map[string]*api.Context{"bed": {Cluster: "bed", AuthInfo: "bed", Namespace: namespace}},
 		CurrentContext: "bed",

@@ -21,8 +21,12 @@ const FluxNamespace = "flux-system"
 
 // The API resources of Flux that the suite uses.
 var (
-	KustomizationResource = schema.GroupVersionResource{Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Resource: "kustomizations"}
-	GitRepositoryResource = schema.GroupVersionResource{Group: "source.toolkit.fluxcd.io", Version: "v1", Resource: "gitrepositories"}
+	KustomizationResource = schema.GroupVersionResource{
+		Group: "kustomize.toolkit.fluxcd.io", Version: "v1", Resource: "kustomizations",
+	}
+	GitRepositoryResource = schema.GroupVersionResource{
+		Group: "source.toolkit.fluxcd.io", Version: "v1", Resource: "gitrepositories",
+	}
 )
 
 // No source-controller runs. The suite writes a source's status, so the kinds need no schema.
@@ -68,15 +72,18 @@ func (b *Bed) startFlux() error {
 	}
 	crds := ""
 	for kind, plural := range map[string]string{
-		"GitRepository": "gitrepositories", "OCIRepository": "ocirepositories", "Bucket": "buckets", "ExternalArtifact": "externalartifacts",
+		"GitRepository": "gitrepositories", "OCIRepository": "ocirepositories", "Bucket": "buckets",
+		"ExternalArtifact": "externalartifacts",
 	} {
 		crds += fmt.Sprintf(sourceCRD, kind, plural)
 	}
-	if _, err := b.Kubectl(b.life, crds, "create", "--validate=false", "-f", "-", "-f", filepath.Join(string(installed), "crds")); err != nil {
+	if _, err := b.Kubectl(b.life, crds, "create", "--validate=false", "-f", "-", "-f",
+		filepath.Join(string(installed), "crds")); err != nil {
 		return err
 	}
 	if err := b.AwaitStart("Flux's API", func() error {
-		_, err := b.Kubectl(b.life, "", "get", "kustomizations,gitrepositories,ocirepositories,buckets,externalartifacts")
+		_, err := b.Kubectl(b.life, "", "get",
+			"kustomizations,gitrepositories,ocirepositories,buckets,externalartifacts")
 		return err
 	}); err != nil {
 		return err

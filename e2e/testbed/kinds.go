@@ -22,7 +22,9 @@ func (b *Bed) ServeKinds(ctx context.Context, kinds []manifest.CustomKind) error
 			continue
 		}
 		if kind.DefinedBy == "" {
-			for _, args := range [][]string{{"apply", "--server-side", "--validate=false"}, {"wait", "--for=condition=Established"}} {
+			for _, args := range [][]string{
+				{"apply", "--server-side", "--validate=false"}, {"wait", "--for=condition=Established"},
+			} {
 				if err := b.AwaitStart("the API of "+kind.Kind, func() error {
 					_, err := b.Kubectl(ctx, kind.OpenCRD(), append(args, "-f", "-")...)
 					return err
@@ -32,8 +34,10 @@ func (b *Bed) ServeKinds(ctx context.Context, kinds []manifest.CustomKind) error
 			}
 		}
 		if b.Options.ArgoCD != "" {
-			patch := fmt.Appendf(nil, `{"data": {"resource.customizations.health.%s_%s": "return {status = 'Healthy'}"}}`, kind.Group, kind.Kind)
-			if _, err := b.Client.CoreV1().ConfigMaps(ArgoCDNamespace).Patch(ctx, "argocd-cm", types.MergePatchType, patch, metav1.PatchOptions{}); err != nil {
+			patch := fmt.Appendf(nil, `{"data": {"resource.customizations.health.%s_%s": "return {status = `+
+				`'Healthy'}"}}`, kind.Group, kind.Kind)
+			if _, err := b.Client.CoreV1().ConfigMaps(ArgoCDNamespace).Patch(ctx, "argocd-cm", types.MergePatchType,
+				patch, metav1.PatchOptions{}); err != nil {
 				return err
 			}
 		}

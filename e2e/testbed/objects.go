@@ -17,7 +17,8 @@ import (
 // CreateNamespace makes sure that a namespace exists and can run pods.
 func (b *Bed) CreateNamespace(ctx context.Context, name string) error {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
-	if _, err := b.Client.CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+	if _, err := b.Client.CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{}); err != nil &&
+		!apierrors.IsAlreadyExists(err) {
 		return err
 	}
 	return b.AwaitStart("the default account of "+name, func() error {
@@ -52,7 +53,8 @@ func (b *Bed) Remove(ctx context.Context, id manifest.ID) error {
 		return err
 	}
 	policy := metav1.DeletePropagationBackground
-	if err := client.Delete(ctx, id.Name, metav1.DeleteOptions{PropagationPolicy: &policy}); err != nil && !apierrors.IsNotFound(err) {
+	if err := client.Delete(ctx, id.Name, metav1.DeleteOptions{PropagationPolicy: &policy}); err != nil &&
+		!apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s: %w", id, err)
 	}
 	return nil

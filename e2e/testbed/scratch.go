@@ -18,7 +18,8 @@ func scratchDir(parent string) (string, error) {
 	}
 	for _, entry := range entries {
 		var pid int
-		if _, err := fmt.Sscanf(entry.Name(), scratchPattern, &pid); err == nil && pid > 0 && errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+		if _, err := fmt.Sscanf(entry.Name(), scratchPattern, &pid); err == nil && pid > 0 &&
+			errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
 			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
 		}
 	}

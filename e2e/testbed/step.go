@@ -11,7 +11,9 @@ import (
 
 // RunStep runs a command such as helm or kubectl as a step of a release in the namespace, and returns its output.
 // It returns a [*StuckError] if the command fails or the namespace stops making progress.
-func (b *Bed) RunStep(ctx context.Context, namespace string, extra Environment, name string, args ...string) (string, error) {
+func (b *Bed) RunStep(
+	ctx context.Context, namespace string, extra Environment, name string, args ...string,
+) (string, error) {
 	running, cancel := context.WithCancel(ctx)
 	var (
 		output string

@@ -32,7 +32,8 @@ func (b *Bed) Stuck(namespace, reason string) *StuckError {
 	return &StuckError{Reason: strings.Join(lines, "\n")}
 }
 
-// troubledRuns describes the Jobs whose last pod did not succeed, and those that ran more often than a release has steps.
+// troubledRuns describes the Jobs whose last pod did not succeed, and those that ran more often than a release has
+// steps.
 func troubledRuns(runs []kubelet.Run) []string {
 	const steps = 3
 	byName := map[string][]kubelet.Run{}
@@ -49,7 +50,8 @@ func troubledRuns(runs []kubelet.Run) []string {
 			state = "failed"
 		}
 		if !last.Succeeded || len(pods) > steps {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("pod %d of %s %s\n%s", len(pods), name, state, last.Output)))
+			lines = append(lines,
+				strings.TrimSpace(fmt.Sprintf("pod %d of %s %s\n%s", len(pods), name, state, last.Output)))
 		}
 	}
 	return lines
@@ -57,11 +59,15 @@ func troubledRuns(runs []kubelet.Run) []string {
 
 // refusedPods says why controllers could not create pods, which is how a missing account shows.
 func (b *Bed) refusedPods(namespace string) []string {
-	events, err := b.Client.CoreV1().Events(namespace).List(b.life, metav1.ListOptions{FieldSelector: "reason=FailedCreate"})
+	events, err := b.Client.CoreV1().Events(namespace).List(b.life, metav1.ListOptions{
+		FieldSelector: "reason=FailedCreate",
+	})
 	if err != nil {
 		return nil
 	}
-	pods, err := b.Client.CoreV1().Pods(namespace).List(b.life, metav1.ListOptions{FieldSelector: "status.phase=Running"})
+	pods, err := b.Client.CoreV1().Pods(namespace).List(b.life, metav1.ListOptions{
+		FieldSelector: "status.phase=Running",
+	})
 	if err != nil {
 		return nil
 	}
@@ -77,10 +83,13 @@ func (b *Bed) refusedPods(namespace string) []string {
 	return slices.Compact(lines)
 }
 
-// heldHooks names the deleted Jobs and ConfigMaps that a finalizer keeps, since one of them stops Argo CD's whole deletion.
+// heldHooks names the deleted Jobs and ConfigMaps that a finalizer keeps, since one of them stops Argo CD's whole
+// deletion.
 func (b *Bed) heldHooks(namespace string) []string {
 	var lines []string
-	for _, resource := range []schema.GroupVersionResource{batchv1.SchemeGroupVersion.WithResource("jobs"), corev1.SchemeGroupVersion.WithResource("configmaps")} {
+	for _, resource := range []schema.GroupVersionResource{
+		batchv1.SchemeGroupVersion.WithResource("jobs"), corev1.SchemeGroupVersion.WithResource("configmaps"),
+	} {
 		list, err := b.Dynamic.Resource(resource).Namespace(namespace).List(b.life, metav1.ListOptions{})
 		if err != nil {
 			continue

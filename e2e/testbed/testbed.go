@@ -33,7 +33,8 @@ type Options struct {
 	RepoServer Environment
 	// Flux starts kustomize-controller.
 	Flux bool
-	// FlowControl turns on API Priority and Fairness, without which some clients slow themselves to five requests a second.
+	// FlowControl turns on API Priority and Fairness, without which some clients slow themselves to five requests a
+	// second.
 	FlowControl bool
 	// Proxy is the Unix socket of an HTTP proxy. With it the API server calls webhooks, and only through that proxy.
 	Proxy string

@@ -20,7 +20,8 @@ func named(message string, objects manifest.Stream) []manifest.ID {
 		if !strings.Contains(message, id.Name+object.GenerateName) || slices.Contains(ids, object.InputID()) {
 			continue
 		}
-		form := `(?i)\b` + id.Kind + `(e?s)?(\.[\w.]+)?[/ ]"?((` + regexp.QuoteMeta(id.Namespace) + `)?/)?` + name + `($|[^\w./-]|\.\[noNs\])`
+		form := `(?i)\b` + id.Kind + `(e?s)?(\.[\w.]+)?[/ ]"?((` + regexp.QuoteMeta(id.Namespace) + `)?/)?` + name +
+			`($|[^\w./-]|\.\[noNs\])`
 		if regexp.MustCompile(form).MatchString(message) {
 			ids = append(ids, object.InputID())
 		}

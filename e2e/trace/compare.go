@@ -136,7 +136,8 @@ func (c *comparison) rights(helm, engine Run) {
 		return slices.ContainsFunc(engine.Rights, func(got kubelet.Right) bool { return got.Covers(want) })
 	})
 	if len(lacking) > 0 {
-		c.add(Rights, fmt.Sprintf("%s lacked %d of its %d rights, such as %s", helm.Workload, len(lacking), len(helm.Rights), lacking[0]), helm.Workload)
+		c.add(Rights, fmt.Sprintf("%s lacked %d of its %d rights, such as %s", helm.Workload, len(lacking),
+			len(helm.Rights), lacking[0]), helm.Workload)
 	}
 }
 
@@ -164,7 +165,8 @@ func (c *comparison) order(helm, engine Step) {
 			if precedes(b, a) {
 				how = "before"
 			}
-			c.add(Order, fmt.Sprintf("%s ran %s %s, under Helm after it", second.Workload, how, first.Workload), first.Workload, second.Workload)
+			c.add(Order, fmt.Sprintf("%s ran %s %s, under Helm after it", second.Workload, how, first.Workload),
+				first.Workload, second.Workload)
 		}
 	}
 }
@@ -223,8 +225,12 @@ func (c *comparison) lost(helm, engine Trace) {
 		switch {
 		case existed && (!exists || after.UID != before.UID):
 			c.add(State, fmt.Sprintf("%s, which Helm leaves, was deleted", object.ID), object.ID)
-		case !existed && !slices.ContainsFunc(engine.Steps[deletion].Objects, func(o Object) bool { return o.Input == object.ID }) &&
-			slices.ContainsFunc(object.DeleteEvents, func(event string) bool { return slices.Contains(engine.DeleteEvents, event) }):
+		case !existed && !slices.ContainsFunc(engine.Steps[deletion].Objects, func(o Object) bool {
+			return o.Input == object.ID
+		}) &&
+			slices.ContainsFunc(object.DeleteEvents, func(event string) bool {
+				return slices.Contains(engine.DeleteEvents, event)
+			}):
 			c.add(State, fmt.Sprintf("%s, which a delete hook leaves under Helm, is missing", object.ID), object.ID)
 		}
 	}

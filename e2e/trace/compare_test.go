@@ -16,7 +16,8 @@ func id(kind, name string) manifest.ID { return manifest.ID{Kind: kind, Namespac
 
 // hook is a run of one second that starts at the given second.
 func hook(name, probe string, start int64, rights ...kubelet.Right) Run {
-	return Run{Workload: id("Job", name), Hook: true, Probe: probe, Start: time.Unix(start, 0), End: time.Unix(start+1, 0), Rights: rights}
+	return Run{Workload: id("Job", name), Hook: true, Probe: probe, Start: time.Unix(start, 0), End: time.Unix(start+1,
+		0), Rights: rights}
 }
 
 func ordinaryJob(start int64) Run {

@@ -35,7 +35,8 @@ func (k Kind) Harmful() bool {
 type Difference struct {
 	Kind Kind     `json:"kind"`
 	Step StepName `json:"step"`
-	// Objects are named as in the chart: two for order, those that the reason names for stuck and restless, otherwise one.
+	// Objects are named as in the chart: two for order, those that the reason names for stuck and restless, otherwise
+	// one.
 	Objects []manifest.ID `json:"objects,omitempty"`
 	Detail  string        `json:"detail"`
 	// PreDelete marks a skipped hook that Helm ran before it deleted the release's objects.

@@ -157,7 +157,9 @@ func (r *Recorder) settle(ctx context.Context) error {
 			if err != nil {
 				return false, err
 			}
-			return !slices.ContainsFunc(jobs.Items, func(job batchv1.Job) bool { return r.watches(job) && unsettled(job) }), nil
+			return !slices.ContainsFunc(jobs.Items, func(job batchv1.Job) bool {
+				return r.watches(job) && unsettled(job)
+			}), nil
 		})
 		if stuck := new(testbed.StuckError); err != nil && !errors.As(err, &stuck) {
 			return err
@@ -167,7 +169,8 @@ func (r *Recorder) settle(ctx context.Context) error {
 }
 
 func (r *Recorder) watches(job batchv1.Job) bool {
-	return job.Namespace == r.release.Name || r.watched.Has(manifest.NewID("batch/v1", "Job", job.Namespace, job.Name, ""))
+	return job.Namespace == r.release.Name ||
+		r.watched.Has(manifest.NewID("batch/v1", "Job", job.Namespace, job.Name, ""))
 }
 
 func unsettled(job batchv1.Job) bool {
@@ -207,7 +210,8 @@ func (r *Recorder) objects(ctx context.Context) ([]Object, error) {
 
 func isTransient(annotations map[string]string) bool {
 	words := func(key string) string {
-		return strings.ToLower(strings.ReplaceAll(annotations["helm.sh/"+key]+annotations["argocd.argoproj.io/"+key], "-", ""))
+		return strings.ToLower(
+			strings.ReplaceAll(annotations["helm.sh/"+key]+annotations["argocd.argoproj.io/"+key], "-", ""))
 	}
 	return strings.Contains(words("hook"), "delete") && strings.Contains(words("hook-delete-policy"), "hooksucceeded")
 }
@@ -229,7 +233,8 @@ func (r *Recorder) newRuns() []Run {
 		}
 		index[pod.UID] = len(runs)
 		runs = append(runs, Run{
-			Workload: chart.InputID(), Hook: chart.IsHelmHook(), Probe: pod.Probe, Start: pod.Start, End: pod.End, Rights: pod.Rights,
+			Workload: chart.InputID(), Hook: chart.IsHelmHook(), Probe: pod.Probe, Start: pod.Start, End: pod.End,
+			Rights: pod.Rights,
 		})
 	}
 	return runs

@@ -117,5 +117,7 @@ func (s Step) runsOf(workload manifest.ID) []Run {
 
 // Finished reports whether the step was run, and neither hung nor failed.
 func (t Trace) Finished(name StepName) bool {
-	return slices.ContainsFunc(t.Steps, func(step Step) bool { return step.Name == name && step.Stuck == "" && !step.NoReference })
+	return slices.ContainsFunc(t.Steps, func(step Step) bool {
+		return step.Name == name && step.Stuck == "" && !step.NoReference
+	})
 }

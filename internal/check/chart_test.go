@@ -16,8 +16,10 @@ func TestMain(m *testing.M) {
 
 // TestCharts runs the scripts that need Helm to render.
 func TestCharts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
-		env.Setenv("HOME", env.WorkDir)
-		return nil
-	}})
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			return nil
+		},
+	})
 }

@@ -60,7 +60,9 @@ func (s *Subject) Judge() (Release, error) {
 		s.locate(r.Findings, source.Chart)
 		s.locate(r.Remaining, source.Chart)
 	} else if source.Application == nil && slices.ContainsFunc(s.Alone.Chart.Objects(), mayChange) {
-		r.NotSeen = []string{"Rendered manifests cannot show random values or `lookup`. `helm rehook check NAME CHART` can."}
+		r.NotSeen = []string{
+			"Rendered manifests cannot show random values or `lookup`. `helm rehook check NAME CHART` can.",
+		}
 	}
 	r.Add()
 	// A report on thousands of releases must not hold all their manifests.
@@ -87,7 +89,8 @@ type Report struct {
 
 // NewReport starts a report.
 func NewReport(options pipeline.Options) *Report {
-	return &Report{Engine: cmp.Or(options.Engine, engine.ArgoCD), ArgoCDVersion: options.ArgoCDVersion, engineName: EngineName(options), host: options.Host}
+	return &Report{Engine: cmp.Or(options.Engine,
+		engine.ArgoCD), ArgoCDVersion: options.ArgoCDVersion, engineName: EngineName(options), host: options.Host}
 }
 
 // Fails reports whether any release does.
@@ -97,7 +100,9 @@ func (r *Report) Fails(from finding.Severity) bool {
 
 // worstFirst returns the releases in the order in which a reader should see their details.
 func (r *Report) worstFirst() []Release {
-	return slices.SortedStableFunc(slices.Values(r.Releases), func(a, b Release) int { return CompareVerdicts(a.Verdict, b.Verdict) })
+	return slices.SortedStableFunc(slices.Values(r.Releases), func(a, b Release) int {
+		return CompareVerdicts(a.Verdict, b.Verdict)
+	})
 }
 
 // mayChange holds for what comes from a chart, and for a Secret, which a second render might change.

@@ -22,7 +22,9 @@ func variants(o pipeline.Options) []variant {
 		return variant{option, isSidecar, func(o *pipeline.Options) { o.Sidecars = option.Value }}
 	}
 	lifecycle := func(option finding.Option, step finding.Steps) variant {
-		oneSided := []string{finding.RuleOneSided, finding.RuleUpgradeOnly, finding.RuleLifecycle, finding.RulePlainJobs}
+		oneSided := []string{
+			finding.RuleOneSided, finding.RuleUpgradeOnly, finding.RuleLifecycle, finding.RulePlainJobs,
+		}
 		return variant{
 			option, func(f finding.Finding) bool { return slices.Contains(oneSided, f.Rule) && f.When == step },
 			func(o *pipeline.Options) { o.Lifecycle = option.Value },
@@ -32,11 +34,15 @@ func variants(o pipeline.Options) []variant {
 	return []variant{
 		sidecars(finding.NativeSidecars), sidecars(finding.NoSidecars),
 		{
-			finding.OutputDir, func(f finding.Finding) bool { return supports.StageFolders && f.Has(finding.Order, finding.Timing) },
+			finding.OutputDir, func(f finding.Finding) bool {
+				return supports.StageFolders && f.Has(finding.Order, finding.Timing)
+			},
 			func(o *pipeline.Options) { o.Disable = append(slices.Clip(o.Disable), finding.RuleSingleStream) },
 		},
 		{
-			finding.NoWait, func(f finding.Finding) bool { return f.Rule == finding.RulePostHooks && f.Has(finding.Stuck) },
+			finding.NoWait, func(f finding.Finding) bool {
+				return f.Rule == finding.RulePostHooks && f.Has(finding.Stuck)
+			},
 			func(o *pipeline.Options) { o.Wait = new(bool) },
 		},
 		{
@@ -110,7 +116,8 @@ func (x *fixer) withFixes() (alone, behind []finding.Finding) {
 		if !slices.ContainsFunc(f.FixOptions, finding.Option.IsAccept) {
 			f = x.withFix(f, func(o *outcome) bool {
 				return slices.ContainsFunc(o.findings[f.Object], func(other finding.Finding) bool {
-					return other.Rule == f.Rule && other.Cause == f.Cause || other.Harms() && f.Effect() != "" && other.Has(f.Effect())
+					return other.Rule == f.Rule && other.Cause == f.Cause ||
+						other.Harms() && f.Effect() != "" && other.Has(f.Effect())
 				})
 			})
 		}
@@ -167,7 +174,9 @@ func (x *fixer) remains(f finding.Finding, after []finding.Finding) bool {
 		case f.Effect() == finding.Extra:
 			return other.Rule == f.Rule && other.OnlyWith == f.OnlyWith
 		}
-		isOld := slices.ContainsFunc(x.alone[f.Object], func(old finding.Finding) bool { return old.Cause == other.Cause })
+		isOld := slices.ContainsFunc(x.alone[f.Object], func(old finding.Finding) bool {
+			return old.Cause == other.Cause
+		})
 		return !isOld && (other.Severity != finding.Note || f.Severity == finding.Note)
 	})
 }

@@ -61,7 +61,8 @@ func linesOfKind(template []byte, kind string) []int {
 	number := 0
 	for line := range bytes.Lines(template) {
 		number++
-		if value, isKind := bytes.CutPrefix(line, []byte("kind:")); isKind && string(bytes.Trim(value, " \t\r\n\"'")) == kind {
+		if value, isKind := bytes.CutPrefix(line, []byte("kind:")); isKind &&
+			string(bytes.Trim(value, " \t\r\n\"'")) == kind {
 			found = append(found, number)
 		}
 	}
@@ -82,7 +83,8 @@ type onDisk struct {
 	isTemplate bool
 }
 
-// place returns a path that exists: the manifest's file, the template's, the chart's, the release's, or else the working directory.
+// place returns a path that exists: the manifest's file, the template's, the chart's, the release's, or else the
+// working directory.
 func (l locator) place(f finding.Finding) (path string, line int) {
 	o := f.Object
 	if o.File != "" && o.File != render.StdinName && l.source.Application == nil && isFile(o.File) {
@@ -109,7 +111,8 @@ func (l locator) find(template string) onDisk {
 		folders = []string{name, ".", "chart", filepath.Join("charts", name)}
 	}
 	for _, folder := range folders {
-		if chart := readChart(folder); folder != "" && chart.Name != "" && (chart.Name == name || folder == l.source.Reference) {
+		if chart := readChart(folder); folder != "" && chart.Name != "" &&
+			(chart.Name == name || folder == l.source.Reference) {
 			return findInChart(folder, inChart)
 		}
 	}
@@ -119,7 +122,8 @@ func (l locator) find(template string) onDisk {
 	return onDisk{}
 }
 
-// findInChart follows a template's name, which has each subchart under its alias. One that is a package leads to the Chart.yaml that asks for it.
+// findInChart follows a template's name, which has each subchart under its alias.
+// One that is a package leads to the Chart.yaml that asks for it.
 func findInChart(folder, template string) onDisk {
 	if rest, isSubchart := strings.CutPrefix(template, "charts/"); isSubchart {
 		name, inSubchart, _ := strings.Cut(rest, "/")
@@ -156,7 +160,8 @@ type chartFile struct {
 
 // readChart returns the zero value for a folder that is no chart.
 func readChart(folder string) (chart chartFile) {
-	if text, err := os.ReadFile(filepath.Join(folder, "Chart.yaml")); err != nil || yaml.Unmarshal(text, &chart) != nil {
+	if text, err := os.ReadFile(filepath.Join(folder, "Chart.yaml")); err != nil ||
+		yaml.Unmarshal(text, &chart) != nil {
 		return chartFile{}
 	}
 	return chart

@@ -22,7 +22,8 @@ const (
 func (r *Report) Markdown(w io.Writer) error {
 	var out strings.Builder
 	if len(r.Releases) == 1 {
-		fmt.Fprintf(&out, "### rehook: %s, %s: %s\n\n", output.Markdown(r.Releases[0].Name), r.engineName, r.Releases[0].Verdict)
+		fmt.Fprintf(&out, "### rehook: %s, %s: %s\n\n", output.Markdown(r.Releases[0].Name), r.engineName,
+			r.Releases[0].Verdict)
 		r.writeMarkdown(&out, r.Releases[0])
 	} else {
 		r.writeMarkdownTable(&out)
@@ -38,7 +39,8 @@ func (r *Report) writeMarkdownTable(out *strings.Builder) {
 		out.WriteString("\n| Release | Verdict | Why |\n|---|---|---|\n")
 	}
 	for _, release := range open[:min(len(open), maxMarkdownRows)] {
-		fmt.Fprintf(out, "| %s | %s | %s |\n", output.Markdown(release.Name), release.Verdict, output.Markdown(release.shortReason()))
+		fmt.Fprintf(out, "| %s | %s | %s |\n", output.Markdown(release.Name), release.Verdict,
+			output.Markdown(release.shortReason()))
 	}
 	if more := len(open) - maxMarkdownRows; more > 0 {
 		fmt.Fprintf(out, "| and %d more | | |\n", more)
@@ -58,7 +60,8 @@ func (r *Report) writeMarkdown(out *strings.Builder, release Release) {
 		if i >= len(alone) {
 			where = " behind rehook"
 		}
-		fmt.Fprintf(out, "- **%s%s** `%s` %s: %s %s\n", g.Severity, where, g.Rule, output.Markdown(output.Names(g.Names())),
+		fmt.Fprintf(out, "- **%s%s** `%s` %s: %s %s\n", g.Severity, where, g.Rule,
+			output.Markdown(output.Names(g.Names())),
 			output.MarkdownProse(g.Message), output.MarkdownProse(r.advice(g.Finding, i >= len(alone))))
 	}
 	if more := len(groups) - maxMarkdownFindings; more > 0 {

@@ -23,7 +23,8 @@ func TestOwnOutput(t *testing.T) {
 		{ArgoCDVersion: "2.10"}, {ArgoCDVersion: "3.3"}, {AnnotationsOnly: true}, {Engine: engine.Plain},
 	}
 	for name, pattern := range map[string]string{
-		"cases": "../../testdata/cases/*.yaml", "edges": "../../e2e/testdata/hard/*.yaml", "corpus": "../../../shared/corpus/*.yaml",
+		"cases": "../../testdata/cases/*.yaml", "edges": "../../e2e/testdata/hard/*.yaml",
+		"corpus": "../../../shared/corpus/*.yaml",
 	} {
 		t.Run(name, func(t *testing.T) {
 			files, _ := filepath.Glob(pattern)
@@ -76,14 +77,18 @@ func testOwnOutput(t *testing.T, file string, targets []pipeline.Options) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		after, err := check.Judge(check.Source{Name: file, Inputs: []yaml.Input{{Name: "output", Data: result.Manifests}}}, options)
+		after, err := check.Judge(check.Source{
+			Name: file, Inputs: []yaml.Input{{Name: "output", Data: result.Manifests}},
+		}, options)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, f := range after.Findings {
-			announced := slices.ContainsFunc(slices.Concat(before.Findings, before.Remaining), func(old finding.Finding) bool {
-				return old.Fix != finding.ByDefault && strings.HasPrefix(f.Object.Name, old.Object.Name) && slices.Equal(old.Effects, f.Effects)
-			})
+			announced := slices.ContainsFunc(slices.Concat(before.Findings, before.Remaining),
+				func(old finding.Finding) bool {
+					return old.Fix != finding.ByDefault && strings.HasPrefix(f.Object.Name, old.Object.Name) &&
+						slices.Equal(old.Effects, f.Effects)
+				})
 			if f.Severity == finding.Error && (!announced || f.Fix == finding.ByDefault) {
 				t.Errorf("%s: [%s] %s: %s", label, f.Rule, f.Object, f.Message)
 			}

@@ -53,9 +53,10 @@ func (r *Release) Add(findings ...finding.Finding) {
 	}
 	for _, f := range open {
 		if f.Fails(true) && f.FixedIn == "" {
-			r.optional = release.Union(r.optional, slices.DeleteFunc(slices.Clone(f.FixOptions), func(option finding.Option) bool {
-				return option.IsAccept() || slices.Contains(r.Options, option)
-			}))
+			r.optional = release.Union(r.optional,
+				slices.DeleteFunc(slices.Clone(f.FixOptions), func(option finding.Option) bool {
+					return option.IsAccept() || slices.Contains(r.Options, option)
+				}))
 		}
 	}
 	r.Flags, r.OptionalFlags = spelt(r.Options), spelt(r.optional)
@@ -105,12 +106,14 @@ func sentence(f finding.Finding) string {
 
 // IsChecked is false if any part of the release could not be read or rendered.
 func (r *Release) IsChecked() bool {
-	return r.Error == "" && !slices.ContainsFunc(r.all(), func(f finding.Finding) bool { return need(f, false) == Unchecked })
+	return r.Error == "" &&
+		!slices.ContainsFunc(r.all(), func(f finding.Finding) bool { return need(f, false) == Unchecked })
 }
 
 // Fails reports whether the release was not checked, or a finding that is not accepted has at least the severity.
 func (r *Release) Fails(from finding.Severity) bool {
-	return !r.IsChecked() || slices.ContainsFunc(r.all(), func(f finding.Finding) bool { return !f.IsEdit && r.reaches(f, from) })
+	return !r.IsChecked() ||
+		slices.ContainsFunc(r.all(), func(f finding.Finding) bool { return !f.IsEdit && r.reaches(f, from) })
 }
 
 // reaches takes a warning that breaks the release for an error where rehook is known to be on.
@@ -118,7 +121,8 @@ func (r *Release) reaches(f finding.Finding, from finding.Severity) bool {
 	return !f.Accepted && (finding.Compare(f.Severity, from) >= 0 || f.Breaks && r.usesRehook())
 }
 
-// snippet returns the settings to paste, under a heading. Those of a release that needs no rehook matter only if it gets rehook anyway.
+// snippet returns the settings to paste, under a heading.
+// Those of a release that needs no rehook matter only if it gets rehook anyway.
 func (r *Release) snippet() (heading, yaml string) {
 	if !r.Settings.IsZero() {
 		return "Add to the Application", r.Settings.Snippet()
@@ -142,7 +146,8 @@ func (r *Release) newBehind() []finding.Finding {
 	alone := indexed(r.Findings)
 	return slices.DeleteFunc(slices.Clone(r.Remaining), func(f finding.Finding) bool {
 		return slices.ContainsFunc(alone[f.Object], func(said finding.Finding) bool {
-			return said.Fix != finding.ByDefault && said.Cause == f.Cause && said.Rule == f.Rule && said.When == f.When && finding.Compare(said.Severity, f.Severity) >= 0
+			return said.Fix != finding.ByDefault && said.Cause == f.Cause && said.Rule == f.Rule &&
+				said.When == f.When && finding.Compare(said.Severity, f.Severity) >= 0
 		})
 	})
 }

@@ -82,7 +82,9 @@ func (r *Report) SARIF(w io.Writer, toolVersion string) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "rehook", Version: toolVersion}
 	for _, rule := range pipeline.Describe() {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.ID}, sarifText{rule.Reason}, sarifText{rule.Action}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{
+			rule.ID, sarifText{rule.ID}, sarifText{rule.Reason}, sarifText{rule.Action},
+		})
 	}
 	for _, checked := range r.Releases {
 		findings, places := checked.all(), locator{checked.source, map[string]onDisk{}}
@@ -95,17 +97,25 @@ func (r *Report) SARIF(w io.Writer, toolVersion string) error {
 				continue
 			}
 			result := r.sarif(f, checked.Name, i >= len(checked.Findings))
-			result.RuleIndex = slices.IndexFunc(run.Tool.Driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })
+			result.RuleIndex = slices.IndexFunc(run.Tool.Driver.Rules, func(rule sarifRule) bool {
+				return rule.ID == f.Rule
+			})
 			path, line := places.place(f)
-			result.Locations[0].PhysicalLocation.ArtifactLocation.URI, result.Locations[0].PhysicalLocation.Region.StartLine = fileURI(path), max(line, 1)
+			at := &result.Locations[0].PhysicalLocation
+			at.ArtifactLocation.URI, at.Region.StartLine = fileURI(path), max(line, 1)
 			// Lines are left out, so that an alert survives an edit above it. GitHub reads only the second key.
-			hash := release.Hash(fmt.Appendln(nil, checked.Name, f.Rule, f.Object.Kind, f.Object.Namespace, f.Object.Name, f.Effects, f.Steps))
+			hash := release.Hash(fmt.Appendln(nil, checked.Name, f.Rule, f.Object.Kind, f.Object.Namespace,
+				f.Object.Name, f.Effects, f.Steps))
 			seen[hash]++
-			result.PartialFingerprints = map[string]string{"rehook/v1": hash, "primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, seen[hash])}
+			result.PartialFingerprints = map[string]string{
+				"rehook/v1": hash, "primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, seen[hash]),
+			}
 			run.Results = append(run.Results, result)
 		}
 	}
-	return output.WriteJSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+	return output.WriteJSON(w, sarifLog{
+		Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run},
+	})
 }
 
 // sarifMarkup holds what a message would take for a link or a placeholder.
@@ -127,8 +137,11 @@ func (r *Report) sarif(f finding.Finding, name string, behind bool) sarifResult 
 	}
 	return sarifResult{
 		RuleID: f.Rule, Level: f.Severity, Locations: make([]sarifLocation, 1),
-		Message:    sarifText{sarifMarkup.Replace(strings.TrimSpace(output.Printable(text) + "\n" + output.Indent(f.Snippet)))},
-		Properties: sarifProperties{Release: name, Template: f.Object.Template, Fix: cmp.Or(f.Fix, finding.NoFix), FixFlags: f.FixFlags, BehindRehook: behind},
+		Message: sarifText{
+			sarifMarkup.Replace(strings.TrimSpace(output.Printable(text) + "\n" + output.Indent(f.Snippet))),
+		},
+		Properties: sarifProperties{Release: name, Template: f.Object.Template, Fix: cmp.Or(f.Fix,
+			finding.NoFix), FixFlags: f.FixFlags, BehindRehook: behind},
 	}
 }
 

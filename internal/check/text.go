@@ -40,10 +40,13 @@ func (r *Report) Text(w io.Writer, from finding.Severity) error {
 	return err
 }
 
-// shown returns what a report prints of a release: the findings of the engine alone, what is new behind rehook, and the line on older versions.
+// shown returns what a report prints of a release: the findings of the engine alone, what is new behind rehook, and the
+// line on older versions.
 func (r *Report) shown(release Release, from finding.Severity) (alone, behind []finding.Group, older string) {
 	keep := func(findings []finding.Finding) []finding.Finding {
-		return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !release.reaches(f, from) })
+		return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+			return !release.reaches(f, from)
+		})
 	}
 	_, older = output.SplitOlder(keep(release.all()), r.host)
 	groups := func(findings []finding.Finding) []finding.Group {
@@ -256,7 +259,8 @@ func (r *Report) writeSummary(out *strings.Builder) {
 	// Writing to a strings.Builder does not fail.
 	_, _ = fmt.Fprintln(table, "RELEASE\tVERDICT\tWHY")
 	for _, release := range r.worstFirst() {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", output.Printable(release.Name), release.Verdict, output.Printable(release.shortReason()))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", output.Printable(release.Name), release.Verdict,
+			output.Printable(release.shortReason()))
 	}
 	_ = table.Flush()
 	for row := range strings.Lines(rows.String()) {

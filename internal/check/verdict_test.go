@@ -8,14 +8,17 @@ import (
 
 func TestTheStatusFollowsFromTheFindings(t *testing.T) {
 	harm := func(name, effect string, fix finding.Fix, options ...finding.Option) finding.Finding {
-		return finding.Finding{Message: name, Severity: finding.Error, Harmful: true, Effects: []string{effect}, Fix: fix, FixOptions: options}
+		return finding.Finding{Message: name, Severity: finding.Error, Harmful: true, Effects: []string{
+			effect,
+		}, Fix: fix, FixOptions: options}
 	}
 	guessed := func(f finding.Finding) finding.Finding {
 		f.Message, f.Severity, f.Guess = "guess", finding.Warning, true
 		return f
 	}
 	loss, hang := harm("loss", finding.Lost, finding.ByDefault), harm("hang", finding.Stuck, finding.ByDefault)
-	skip, exact := harm("skip", finding.Skipped, finding.NoFix), harm("exact", finding.Extra, finding.WithFlags, finding.Exact)
+	skip, exact := harm("skip", finding.Skipped, finding.NoFix),
+		harm("exact", finding.Extra, finding.WithFlags, finding.Exact)
 	setting, accepted := harm("setting", finding.Lost, finding.NoFix), skip
 	setting.Settings.SyncOptions, accepted.Accepted = []string{"PruneLast=true"}, true
 	mild := finding.Finding{Severity: finding.Warning, Fix: finding.ByDefault}

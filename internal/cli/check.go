@@ -16,7 +16,8 @@ func checkCommand(charts volatile.Charts) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [flags] [FILE|DIR|-]...",
 		Short: "Say what goes wrong without rehook, what remains with it, and what to do",
-		Long: "Says what will go wrong if these manifests reach the engine as they are, what remains behind rehook,\nand which flags or Application settings remove the rest.\n" +
+		Long: "Says what will go wrong if these manifests reach the engine as they are, what remains behind rehook,\n" +
+			"and which flags or Application settings remove the rest.\n" +
 			"Each argument is one release. So is each file of a folder that holds several whole renders.\n\n" +
 			"Exit codes: 0 passed; 1 findings from --fail-on up, or something was not checked; 2 bad input or usage.",
 		Example: "  helm template shop ./chart -n shop --include-crds | rehook check -n shop --argocd-version 2.13\n" +
@@ -24,8 +25,10 @@ func checkCommand(charts volatile.Charts) *cobra.Command {
 	}
 	format := addChoice(cmd, "format", "the report's format", "text", "json", "sarif", "markdown")
 	failOn := addChoice(cmd, "fail-on", "exit with 1 from this severity up", "error", "warning", "note", "never")
-	quiet := cmd.Flags().BoolP("quiet", "q", false, "in text, print only the findings that fail the check, and the summary")
-	origin := cmd.Flags().String("source", "", "for piped input, the chart's folder or another `PATH` in the repository that SARIF points at")
+	quiet := cmd.Flags().BoolP("quiet", "q", false,
+		"in text, print only the findings that fail the check, and the summary")
+	origin := cmd.Flags().String("source", "",
+		"for piped input, the chart's folder or another `PATH` in the repository that SARIF points at")
 	inspection := addInspection(cmd, charts)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c, sources, err := inspection.sources(cmd, args)

@@ -84,6 +84,7 @@ func terminalOf(out io.Writer, color string) explain.Terminal {
 	asked, _ := strconv.Atoi(os.Getenv("COLUMNS"))
 	return explain.Terminal{
 		Width: cmp.Or(max(asked, 0), max(own, 0), defaultWidth),
-		Color: color == "always" || color == "auto" && onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+		Color: color == "always" ||
+			color == "auto" && onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
 }

@@ -48,7 +48,8 @@ func filterCommand(name string) *cobra.Command {
 func runFunction(cmd *cobra.Command, flags *optionFlags, list *host.ResourceList) error {
 	for _, name := range []string{"config", "output", "output-dir", "patches"} {
 		if cmd.Flags().Changed(name) {
-			return fmt.Errorf("--%s does not go with a ResourceList: a function reads its functionConfig and answers on stdout", name)
+			return fmt.Errorf(
+				"--%s does not go with a ResourceList: a function reads its functionConfig and answers on stdout", name)
 		}
 	}
 	options, err := list.Options()

@@ -34,7 +34,8 @@ func addOptionFlags(cmd *cobra.Command, groups ...[]pipeline.Option) *optionFlag
 			}
 			if choices != nil {
 				// It fails only for a flag that does not exist.
-				_ = cmd.RegisterFlagCompletionFunc(option.Flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+				_ = cmd.RegisterFlagCompletionFunc(option.Flag,
+					cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 			}
 		}
 	}

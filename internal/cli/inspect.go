@@ -27,10 +27,11 @@ type inspection struct {
 }
 
 func addInspection(cmd *cobra.Command, charts volatile.Charts) inspection {
-	i := inspection{optionFlags: addOptionFlags(cmd, slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool {
-		// NAME says the second, and Helm's flag of that name is a switch.
-		return option.Key == "event" || option.Key == "releaseName" && charts != nil
-	}))}
+	i := inspection{optionFlags: addOptionFlags(cmd,
+		slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool {
+			// NAME says the second, and Helm's flag of that name is a switch.
+			return option.Key == "event" || option.Key == "releaseName" && charts != nil
+		}))}
 	if charts != nil {
 		i.renderer = charts.AddFlags(cmd.Flags())
 		cmd.Use += "\n  " + cmd.Name() + " [NAME] CHART [flags]"
@@ -46,11 +47,14 @@ func (i inspection) read(cmd *cobra.Command, args []string) (pipeline.Config, *c
 	}
 	if i.renderer == nil || !namesChart(args) {
 		if at := slices.IndexFunc(args, isChart); at >= 0 {
-			return c, nil, fmt.Errorf("%s is a chart: pipe helm template into rehook %s, or use helm rehook %[2]s NAME CHART", args[at], cmd.Name())
+			return c, nil, fmt.Errorf("%s is a chart: pipe helm template into rehook %s, or use helm rehook %[2]s "+
+				"NAME CHART", args[at], cmd.Name())
 		}
 		return c, nil, nil
 	}
-	request := volatile.Request{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
+	request := volatile.Request{
+		Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade",
+	}
 	if len(args) == 2 {
 		request.Name = args[0]
 	}
@@ -77,10 +81,11 @@ func namesChart(args []string) bool {
 	if len(args) == 0 || len(args) > 2 {
 		return false
 	}
-	return isChart(args[len(args)-1]) && (len(args) == 1 || !strings.ContainsAny(args[0], `/\`)) || !slices.ContainsFunc(args, func(arg string) bool {
-		_, err := os.Stat(arg)
-		return arg == "-" || err == nil || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(arg))
-	})
+	return isChart(args[len(args)-1]) && (len(args) == 1 || !strings.ContainsAny(args[0], `/\`)) ||
+		!slices.ContainsFunc(args, func(arg string) bool {
+			_, err := os.Stat(arg)
+			return arg == "-" || err == nil || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(arg))
+		})
 }
 
 func isChart(path string) bool {

@@ -18,7 +18,8 @@ type argument struct {
 	err error
 }
 
-// sources returns the config and the releases that the arguments name. One that cannot be read does not stop the others.
+// sources returns the config and the releases that the arguments name.
+// One that cannot be read does not stop the others.
 func (i inspection) sources(cmd *cobra.Command, args []string) (pipeline.Config, []argument, error) {
 	c, chart, err := i.read(cmd, args)
 	if err != nil {
@@ -38,7 +39,9 @@ func (i inspection) sources(cmd *cobra.Command, args []string) (pipeline.Config,
 			continue
 		}
 		for _, input := range one.Inputs {
-			all = append(all, argument{Source: check.Source{Name: input.Name, File: input.Name, Inputs: []yaml.Input{input}}})
+			all = append(all, argument{
+				Source: check.Source{Name: input.Name, File: input.Name, Inputs: []yaml.Input{input}},
+			})
 		}
 	}
 	return c, all, nil
@@ -52,7 +55,8 @@ func (a argument) named(err error) error {
 	return fmt.Errorf("%s: %w", a.Name, err)
 }
 
-// holdsSeveralRenders tells a folder of releases from `helm template --output-dir`, which writes a file for each template.
+// holdsSeveralRenders tells a folder of releases from `helm template --output-dir`, which writes a file for each
+// template.
 func holdsSeveralRenders(inputs []yaml.Input) bool {
 	renders := 0
 	for _, input := range inputs {

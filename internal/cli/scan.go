@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// ScanCommand returns scan as the slim program has it, which only says where the real one is. Package scancmd completes it.
+// ScanCommand returns scan as the slim program has it, which only says where the real one is.
+// Package scancmd completes it.
 func ScanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "scan [DIR|FILE|-]",
@@ -21,7 +22,8 @@ func ScanCommand() *cobra.Command {
 			"  kubectl get applications -A -o yaml | helm rehook scan -",
 		DisableFlagParsing: true,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("scan renders charts, so the program helm-rehook has it: run helm rehook scan, or helm-rehook scan")
+			return errors.New(
+				"scan renders charts, so the program helm-rehook has it: run helm rehook scan, or helm-rehook scan")
 		},
 	}
 }

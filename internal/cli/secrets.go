@@ -21,7 +21,8 @@ func secretsInFiles(c pipeline.Config, result pipeline.Result) []finding.Differe
 	for _, m := range result.Manifests() {
 		if release.HoldsSecretValue(m) {
 			secrets = append(secrets, finding.Object{
-				APIVersion: "v1", Kind: "Secret", Namespace: yaml.Text(m.Get("metadata", "namespace")), Name: yaml.Text(m.Get("metadata", "name")),
+				APIVersion: "v1", Kind: "Secret", Namespace: yaml.Text(m.Get("metadata", "namespace")),
+				Name: yaml.Text(m.Get("metadata", "name")),
 				File: m.Place.File, Line: m.Place.Line, Template: m.Place.Template,
 			})
 		}

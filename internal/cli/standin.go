@@ -12,7 +12,8 @@ func standInCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "stand-in DIR",
 		Short: "Copy this program into a folder as helm, for Argo CD's repo server",
-		Long: "Copies this program to DIR/helm. With DIR first on the repo server's PATH, it hands every call to the\n" +
+		Long: "Copies this program to DIR/helm. With DIR first on the repo server's PATH, it hands every call " +
+			"to the\n" +
 			"real Helm, and filters the charts of applications that have the file parameter rehook.enabled.",
 		Example: "  rehook stand-in /stand-in",
 		Args:    cobra.ExactArgs(1),

@@ -29,12 +29,16 @@ func templateCommand(charts volatile.Charts) *cobra.Command {
 		Args: cobra.RangeArgs(1, 2),
 	}
 	// NAME says it, and Helm's flag of that name is a switch.
-	options := slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool { return option.Key == "releaseName" })
+	options := slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool {
+		return option.Key == "releaseName"
+	})
 	flags := addOptionFlags(cmd, options, pipeline.OutputOptions, pipeline.FolderOptions)
 	cmd.Flags().Lookup("namespace").Usage = "the release's namespace (default: as Helm)"
 	renderer := charts.AddFlags(cmd.Flags())
-	showOnly := cmd.Flags().StringArrayP("show-only", "s", nil, "print only what comes from this `TEMPLATE`; the rules still see all (repeatable)")
-	previous := cmd.Flags().String("previous", "", "keep generated values, and answer lookup, from the last output in this `FILE` or folder")
+	showOnly := cmd.Flags().StringArrayP("show-only", "s", nil,
+		"print only what comes from this `TEMPLATE`; the rules still see all (repeatable)")
+	previous := cmd.Flags().String("previous", "",
+		"keep generated values, and answer lookup, from the last output in this `FILE` or folder")
 	addInstallFlags(cmd.Flags())
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -45,7 +49,9 @@ func templateCommand(charts volatile.Charts) *cobra.Command {
 		if err := obeyInstallFlags(cmd.Flags(), &c); err != nil {
 			return err
 		}
-		request := volatile.Request{Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade"}
+		request := volatile.Request{
+			Name: "release-name", Chart: args[len(args)-1], Namespace: c.Namespace, IsUpgrade: c.Lifecycle == "upgrade",
+		}
 		switch name := cmd.Flags().Lookup("name-template").Value.String(); {
 		case len(args) == 2 && name != "":
 			return errors.New("give the release's name once: as NAME, or as --name-template")
@@ -63,7 +69,8 @@ func templateCommand(charts volatile.Charts) *cobra.Command {
 		}
 		if c.Patches {
 			if c.Previous != "" {
-				return errors.New("--previous does not go with --patches: a HelmRelease runs Helm, which keeps what the chart looks up")
+				return errors.New("--previous does not go with --patches: a HelmRelease runs Helm, which keeps what " +
+					"the chart looks up")
 			}
 			// Its annotation serves only --previous, and would be a patch for each such object.
 			c.Disable = append(slices.Clip(c.Disable), finding.RuleKeepValues)
@@ -90,7 +97,8 @@ func addInstallFlags(flags *pflag.FlagSet) {
 		hidden.Bool(name, false, "")
 	}
 	for _, name := range []string{
-		"dry-run", "post-renderer", "post-renderer-args", "description", "timeout", "name-template", "color", "colour", "content-cache",
+		"dry-run", "post-renderer", "post-renderer-args", "description", "timeout", "name-template", "color", "colour",
+		"content-cache",
 	} {
 		hidden.String(name, "", "")
 	}
@@ -120,13 +128,15 @@ func obeyInstallFlags(flags *pflag.FlagSet, c *pipeline.Config) error {
 	value := func(name string) string { return flags.Lookup(name).Value.String() }
 	switch {
 	case value("validate") == "true" || !slices.Contains([]string{"", "client", "true"}, value("dry-run")):
-		return errors.New("rehook never contacts a cluster; for --validate or --dry-run=server, pipe helm template into rehook")
+		return errors.New(
+			"rehook never contacts a cluster; for --validate or --dry-run=server, pipe helm template into rehook")
 	case value("post-renderer") != "":
 		return errors.New("for another post-renderer, pipe helm template into rehook")
 	case value("is-upgrade") == "true" && c.Lifecycle == "install":
 		return errors.New("--is-upgrade contradicts --lifecycle install")
 	case strings.Contains(value("name-template"), "{{"):
-		return errors.New("--name-template takes only a plain name here, since the release's name must not change between renders")
+		return errors.New(
+			"--name-template takes only a plain name here, since the release's name must not change between renders")
 	}
 	if value("release-name") == "true" && c.OutputDir != "" {
 		return errors.New("--release-name: name the release's own folder in --output-dir")

@@ -52,7 +52,8 @@ func StageOf(o *release.Object) (Stage, error) {
 	s.Name, s.Awaited = strings.CutSuffix(s.Name, awaitedMark)
 	switch {
 	case len(s.Name) > maxStageLength || !stagePattern().MatchString(s.Name):
-		return s, o.Place.Errorf("%s: annotation %s: %q is no stage; rehook writes it, so remove it", o, release.AnnotationStage, s.Name)
+		return s, o.Place.Errorf("%s: annotation %s: %q is no stage; rehook writes it, so remove it", o,
+			release.AnnotationStage, s.Name)
 	case s.Name == ReleasePhase.String():
 		s.Phase = ReleasePhase
 	case strings.HasPrefix(s.Name, PostPhase.String()):

@@ -109,7 +109,8 @@ func withoutSecrets(o finding.Object, text string) (string, error) {
 
 func isDirective(domain string) bool {
 	switch domain {
-	case "helm.sh", "argocd.argoproj.io", "rehook", "kustomize.toolkit.fluxcd.io", "cli-utils.sigs.k8s.io", "client.lifecycle.config.k8s.io":
+	case "helm.sh", "argocd.argoproj.io", "rehook", "kustomize.toolkit.fluxcd.io", "cli-utils.sigs.k8s.io",
+		"client.lifecycle.config.k8s.io":
 		return true
 	}
 	return false

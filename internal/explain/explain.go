@@ -66,7 +66,9 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 	}
 	var needed []finding.Option
 	if pipeline.Target(options).Supports.StageFolders {
-		needed, options.Disable = []finding.Option{finding.OutputDir}, append(slices.Clip(options.Disable), finding.RuleSingleStream)
+		needed, options.Disable = []finding.Option{
+			finding.OutputDir,
+		}, append(slices.Clip(options.Disable), finding.RuleSingleStream)
 	}
 	subject, err := check.Open(source, options)
 	if err != nil {
@@ -77,7 +79,9 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 		return nil, err
 	}
 	title := check.EngineName(options)
-	e := &Explanation{titles: [columns]string{"Helm", title + " alone", "with rehook"}, diff: diff, verdict: check.NewReport(options)}
+	e := &Explanation{
+		titles: [columns]string{"Helm", title + " alone", "with rehook"}, diff: diff, verdict: check.NewReport(options),
+	}
 	e.verdict.Releases = []check.Release{judged}
 	if options.AnnotationsOnly {
 		e.titles[2] += " --exact=false"
@@ -90,7 +94,9 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 		if pipeline.Steps(options)&stage.Step() == 0 {
 			continue
 		}
-		b := builder{stage: stage, isFirst: len(e.sections) == 0, section: section{title: []string{"Install", "Upgrade", "Deletion"}[stage]}, firstNote: notes + 1, numbers: map[string]int{}}
+		b := builder{stage: stage, isFirst: len(e.sections) == 0, section: section{
+			title: []string{"Install", "Upgrade", "Deletion"}[stage],
+		}, firstNote: notes + 1, numbers: map[string]int{}}
 		b.addColumn(0, subject.Alone.Chart.Helm, nil)
 		b.addColumn(1, subject.Alone.Life, judged.Findings)
 		b.addColumn(2, subject.Behind.Life, judged.Remaining)
@@ -186,7 +192,9 @@ func (b *builder) marksOf(findings []finding.Finding) (map[finding.Object][]mark
 		i, known := b.numbers[effect+text]
 		if !known {
 			i, b.numbers[effect+text] = len(b.notes), len(b.notes)
-			b.notes = append(b.notes, note{mark: mark{f.Severity == finding.Error || f.Breaks, effect, b.firstNote + i}, text: text})
+			b.notes = append(b.notes, note{
+				mark: mark{f.Severity == finding.Error || f.Breaks, effect, b.firstNote + i}, text: text,
+			})
 		}
 		n := &b.notes[i]
 		if name := nameOf(f); len(n.objects) <= maxNames && !slices.Contains(n.objects, name) {
@@ -200,7 +208,8 @@ func (b *builder) marksOf(findings []finding.Finding) (map[finding.Object][]mark
 	return marks, objects
 }
 
-// shows leaves out the notes of what needs a failure or a later commit first. A warning that names no operation stands under the first.
+// shows leaves out the notes of what needs a failure or a later commit first.
+// A warning that names no operation stands under the first.
 func (b *builder) shows(f finding.Finding) bool {
 	if f.Severity == finding.Note && (len(f.Effects) == 0 || f.Effects[0] == finding.Stuck || f.OnlyWith != "") {
 		return false

@@ -19,12 +19,14 @@ func (e *Explanation) Markdown(w io.Writer) error {
 				cells = append(cells, markdownCell(entries))
 			}
 			if strings.Join(cells, "") != "" {
-				fmt.Fprintf(&out, "| %s | %s |\n", []string{"Before", "Release", "After", "Also"}[i], strings.Join(cells, " | "))
+				fmt.Fprintf(&out, "| %s | %s |\n", []string{"Before", "Release", "After", "Also"}[i],
+					strings.Join(cells, " | "))
 			}
 		}
 		out.WriteString("\n")
 		for _, n := range s.notes {
-			fmt.Fprintf(&out, "- %s (%d) %s: %s\n", output.Markdown(n.symbol()), n.note, output.Markdown(n.subjects()), output.Markdown(n.text))
+			fmt.Fprintf(&out, "- %s (%d) %s: %s\n", output.Markdown(n.symbol()), n.note, output.Markdown(n.subjects()),
+				output.Markdown(n.text))
 		}
 		if len(s.notes) > 0 {
 			out.WriteString("\n")

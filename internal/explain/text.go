@@ -114,7 +114,8 @@ func (p *printer) rows(cells [columns][]span, column int) {
 			}
 			line.WriteString(p.styled(cell))
 			if i < columns-1 {
-				line.WriteString(strings.Repeat(" ", column-width(cell.text)) + " " + p.styled(span{dim, strings.TrimSpace(gutter)}) + " ")
+				line.WriteString(strings.Repeat(" ", column-width(cell.text)) + " " +
+					p.styled(span{dim, strings.TrimSpace(gutter)}) + " ")
 			}
 		}
 		p.line(span{plain, strings.TrimRight(line.String(), " ")})

@@ -12,7 +12,8 @@ type Entry struct {
 	Chart  string
 	// Example is a diff of what the rule changes.
 	Example string
-	// ReportedFor is set for an ID under which nothing is changed or refused. It lists the engines, or the flags, that report it.
+	// ReportedFor is set for an ID under which nothing is changed or refused.
+	// It lists the engines, or the flags, that report it.
 	ReportedFor []string
 }
 
@@ -74,8 +75,10 @@ var (
 const (
 	repeatable = "Make it a hook of both install and upgrade, and let it exit with 0 where there is nothing to do."
 	oneJob     = "Give each Job a weight of its own, or do these steps in one Job, as init containers in their order."
-	noHooks    = "Make it an ordinary Job whose name ends in a checksum of its spec, and let what needs its result wait in an init container."
-	ownNeeds   = "Give it its own account, rights, Secrets and ConfigMaps, with the same `helm.sh/hook` and a lower `helm.sh/hook-weight`."
+	noHooks    = "Make it an ordinary Job whose name ends in a checksum of its spec, and let what needs its result " +
+		"wait in an init container."
+	ownNeeds = "Give it its own account, rights, Secrets and ConfigMaps, with the same `helm.sh/hook` and a lower " +
+		"`helm.sh/hook-weight`."
 	ordinary   = "Remove its hook annotations, and add `helm.sh/resource-policy: keep`."
 	fromValues = "Take the value from `values.yaml`, or the name of an existing Secret."
 	narrower   = "Bind a narrow Role to the hook's own ServiceAccount."

@@ -1,10 +1,12 @@
 package finding
 
 var timeEntries = []Entry{{
-	ID:      RuleExact,
-	Summary: "Small helper Jobs start hooks in Helm's order, skip them at install or at upgrade, and remove their rights after deletion. A tracked ConfigMap holds a digest of the hooks. See [helpers](exact.md).",
-	Reason:  "Argo CD cannot tell an install from an upgrade, ignores the order of delete hooks, and does not notice a change to a hook alone.",
-	Remedy:  Say("Check that the hook is safe to run out of turn, or `drop` it."),
+	ID: RuleExact,
+	Summary: "Small helper Jobs start hooks in Helm's order, skip them at install or at upgrade, and remove their " +
+		"rights after deletion. A tracked ConfigMap holds a digest of the hooks. See [helpers](exact.md).",
+	Reason: "Argo CD cannot tell an install from an upgrade, ignores the order of delete hooks, and does not notice " +
+		"a change to a hook alone.",
+	Remedy: Say("Check that the hook is safe to run out of turn, or `drop` it."),
 }, {
 	ID: RuleOneSided, ReportedFor: forArgoCD,
 	Summary: "rehook reports an install-only or upgrade-only hook that will run at every sync.",
@@ -43,7 +45,8 @@ var timeEntries = []Entry{{
 }, {
 	ID:      RuleHelmAnnotations,
 	Summary: "Every hook loses Helm's hook annotations.",
-	Reason:  "Argo CD mixes them with its own: it unites the delete policies, takes the weight for a missing wave, and runs a leftover `post-delete`.",
+	Reason: "Argo CD mixes them with its own: it unites the delete policies, takes the weight for a missing wave, " +
+		"and runs a leftover `post-delete`.",
 }, {
 	ID:      RuleNeverRuns,
 	Summary: "Test hooks, rollback hooks and templates with an event that Helm does not know are dropped.",

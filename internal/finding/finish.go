@@ -62,8 +62,9 @@ func Finish(p Policy, differences ...Difference) []Finding {
 
 var unseenSettings = &Cause{
 	Grade: Stops, Effects: []string{Stuck}, Title: "rehook stops",
-	Message: "The Application's settings prevent the harm, but rehook cannot see them, and stops until the rule is accepted.",
-	Remedy:  Say("Accept the rule."),
+	Message: "The Application's settings prevent the harm, but rehook cannot see them, and stops until the rule is " +
+		"accepted.",
+	Remedy: Say("Accept the rule."),
 }
 
 func stopsAnyway(prevented Difference) Difference {
@@ -74,7 +75,8 @@ func stopsAnyway(prevented Difference) Difference {
 
 func (p Policy) grade(d Difference) Finding {
 	f := Finding{
-		Rule: d.Rule, Severity: Warning, Object: d.Object, Related: d.Related, Effects: d.Effects, Steps: d.Steps.Names(),
+		Rule: d.Rule, Severity: Warning, Object: d.Object, Related: d.Related, Effects: d.Effects,
+		Steps:   d.Steps.Names(),
 		Harmful: d.Grade >= Risk && d.FixedIn == "", Guess: d.Guess, FixedIn: d.FixedIn, OnlyWith: d.Cause.OnlyWith,
 		Settings: d.Settings, Cause: d.Cause, When: d.Steps, IsEdit: d.Grade == Edited,
 	}
@@ -95,7 +97,8 @@ func (p Policy) grade(d Difference) Finding {
 
 func (p Policy) word(f *Finding, d Difference, entry Entry) {
 	f.Title, f.Message, f.Symptom = cmp.Or(d.Cause.Title, titleOf(d)), fill(d.Cause.Message, d.Details), d.Cause.Symptom
-	f.Remedy, f.Snippet = cmp.Or(d.Remedy.For(p.Host), d.Cause.Remedy.For(p.Host)), cmp.Or(d.Snippet, d.Settings.Snippet())
+	f.Remedy, f.Snippet = cmp.Or(d.Remedy.For(p.Host), d.Cause.Remedy.For(p.Host)),
+		cmp.Or(d.Snippet, d.Settings.Snippet())
 	if d.Grade > Edited {
 		f.Remedy = cmp.Or(f.Remedy, entry.Remedy.For(p.Host))
 		if d.Object != (Object{}) {
@@ -132,7 +135,9 @@ func titleOf(d Difference) string {
 	if !d.IsSureHarm() {
 		title[0] = cmp.Or(title[1], title[0])
 	}
-	when := map[Steps]string{Install: " at install", Upgrade: " at an upgrade", Syncs: " at install and upgrade", Delete: " at deletion"}
+	when := map[Steps]string{
+		Install: " at install", Upgrade: " at an upgrade", Syncs: " at install and upgrade", Delete: " at deletion",
+	}
 	if d.Effect() == Lost {
 		delete(when, Syncs) // it takes a second sync
 	}
@@ -141,7 +146,9 @@ func titleOf(d Difference) string {
 
 // Sort puts the worst first, and otherwise keeps the order.
 func Sort(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(Compare(b.Severity, a.Severity), CompareHarm(a, b)) })
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(Compare(b.Severity, a.Severity), CompareHarm(a, b))
+	})
 }
 
 // CompareHarm puts what is sure before a guess, and lost data before a hang.

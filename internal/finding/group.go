@@ -19,7 +19,8 @@ func Groups(findings []Finding) []Group {
 	var groups []Group
 	index := map[key]int{}
 	for _, f := range findings {
-		k := key{f.Rule, f.Title, f.Message, f.Remedy, strings.Join(f.FixFlags, " "), "", f.Severity, f.Fix, f.Accepted, f.Breaks}
+		k := key{f.Rule, f.Title, f.Message, f.Remedy, strings.Join(f.FixFlags,
+			" "), "", f.Severity, f.Fix, f.Accepted, f.Breaks}
 		if f.Settings.IsZero() {
 			k.snippet = f.Snippet
 		}

@@ -38,12 +38,14 @@ func MergeSettings(findings []Finding) Settings {
 		}
 		merged.SyncOptions = union(merged.SyncOptions, f.Settings.SyncOptions)
 		merged.CompareOptions = union(merged.CompareOptions, f.Settings.CompareOptions)
-		merged.Unignore, merged.OptIn = append(merged.Unignore, f.Settings.Unignore...), merged.OptIn || f.Settings.OptIn
+		merged.Unignore, merged.OptIn = append(merged.Unignore, f.Settings.Unignore...), merged.OptIn ||
+			f.Settings.OptIn
 		merged.Finalizers = union(merged.Finalizers, f.Settings.Finalizers)
 		for _, entry := range f.Settings.IgnoreDifferences {
 			key := [4]string{entry.Group, entry.Kind, entry.Namespace, entry.Name}
 			if i, known := entries[key]; known {
-				merged.IgnoreDifferences[i].JSONPointers = union(merged.IgnoreDifferences[i].JSONPointers, entry.JSONPointers)
+				merged.IgnoreDifferences[i].JSONPointers = union(merged.IgnoreDifferences[i].JSONPointers,
+					entry.JSONPointers)
 			} else {
 				entries[key], merged.IgnoreDifferences = len(entries), append(merged.IgnoreDifferences, entry)
 			}
@@ -100,7 +102,8 @@ func (s Settings) Snippet() string {
 	}
 	application, entries := yaml.Map(), yaml.List()
 	if len(s.CompareOptions) > 0 {
-		yaml.Set(yaml.Ensure(application, "metadata"), "annotations", yaml.Map(CompareOptionsAnnotation, strings.Join(s.CompareOptions, ",")))
+		yaml.Set(yaml.Ensure(application, "metadata"), "annotations",
+			yaml.Map(CompareOptionsAnnotation, strings.Join(s.CompareOptions, ",")))
 	}
 	if len(s.Finalizers) > 0 {
 		yaml.Set(yaml.Ensure(application, "metadata"), "finalizers", yaml.Strings(s.Finalizers...))

@@ -19,7 +19,8 @@ func TestNoBlockRunsWithTheSquareOfTheObjects(t *testing.T) {
 		leastCount = 4000 // smaller counts say little
 	)
 	program := filepath.Join(t.TempDir(), "rehook")
-	execute(t, exec.Command("go", "build", "-C", "../..", "-o", program, "-covermode=atomic", "-coverpkg=./...,slices", "./cmd/rehook"))
+	execute(t, exec.Command("go", "build", "-C", "../..", "-o", program, "-covermode=atomic", "-coverpkg=./...,slices",
+		"./cmd/rehook"))
 	for _, shape := range Shapes() {
 		t.Run(shape.Name, func(t *testing.T) {
 			t.Parallel()

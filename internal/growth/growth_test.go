@@ -19,9 +19,12 @@ func TestTenTimesTheObjectsCostAtMostTwelveTimesAsMuch(t *testing.T) {
 			small, large := shape.Releases(24)
 			for _, command := range Commands {
 				from, to := run(t, command, small), run(t, command, large)
-				growth := cost{to.allocations / from.allocations, to.allocated / from.allocated, to.output / from.output}
+				growth := cost{
+					to.allocations / from.allocations, to.allocated / from.allocated, to.output / from.output,
+				}
 				if max(growth.allocations, growth.allocated, growth.output) > 12 {
-					t.Errorf("rehook %s: %.1f times the allocations, %.1f times the bytes allocated, %.1f times the output",
+					t.Errorf("rehook %s: %.1f times the allocations, %.1f times the bytes allocated, %.1f times "+
+						"the output",
 						command, growth.allocations, growth.allocated, growth.output)
 				}
 			}
@@ -55,7 +58,9 @@ func run(t *testing.T, command string, release []byte) cost {
 	}
 	size, err := FolderSize(output)
 	must(t, err)
-	return cost{float64(after.Mallocs - before.Mallocs), float64(after.TotalAlloc - before.TotalAlloc), float64(size + 1)}
+	return cost{
+		float64(after.Mallocs - before.Mallocs), float64(after.TotalAlloc - before.TotalAlloc), float64(size + 1),
+	}
 }
 
 func ruleIDs() (ids []string) {

@@ -10,8 +10,10 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-var databaseName = release.Pattern(`(?i)postgres|pgbouncer|pgpool|timescale|mysql|maria|galera|mssql|mongo|redis|valkey|memcache|cassandra|scylla|cockroach|clickhouse|` +
-	`elasticsearch|opensearch|kafka|zookeeper|rabbitmq|minio|etcd|neo4j|influx|database|\bdb\b`)
+var databaseName = release.Pattern(
+	`(?i)postgres|pgbouncer|pgpool|timescale|mysql|maria|galera|mssql|mongo|` +
+		`redis|valkey|memcache|cassandra|scylla|cockroach|clickhouse|` +
+		`elasticsearch|opensearch|kafka|zookeeper|rabbitmq|minio|etcd|neo4j|influx|database|\bdb\b`)
 
 // backendFinder finds the workloads that post Jobs need, and that do not need them.
 type backendFinder struct {
@@ -27,7 +29,8 @@ func (f backendFinder) showsItsNeeds(job *object) bool {
 	return !f.network().HasBindings(account) || f.network().HasCalls(job) || f.keepsStateInAPI()(job)
 }
 
-// stateInAPI looks for a workload's image, and for no rights but to core objects, which only a webhook could make depend on a pod.
+// stateInAPI looks for a workload's image, and for no rights but to core objects, which only a webhook could make
+// depend on a pod.
 func stateInAPI(r *release.Release) func(job *object) bool {
 	if slices.ContainsFunc(r.Objects(), (*object).IsWebhook) {
 		return func(*object) bool { return false }
@@ -35,11 +38,14 @@ func stateInAPI(r *release.Release) func(job *object) bool {
 	hasWorkloadsImage := sharesImageWith(r.Select(func(o *object) bool { return o.IsOrdinary() && o.IsWorkload() })...)
 	goesFurther := release.Memo(func(role *object) bool {
 		return role == nil || slices.ContainsFunc(r.Permissions(role), func(p release.Permission) bool {
-			return !slices.Equal(p.Groups, []string{""}) || slices.ContainsFunc(p.Resources, func(name string) bool { return strings.ContainsAny(name, "*/") })
+			return !slices.Equal(p.Groups, []string{""}) ||
+				slices.ContainsFunc(p.Resources, func(name string) bool { return strings.ContainsAny(name, "*/") })
 		})
 	})
 	onlyStores := release.Memo(func(account release.Key) bool {
-		return !slices.ContainsFunc(r.Bindings(account), func(binding *object) bool { return goesFurther(r.Resolve(binding.Role(), release.Post)) })
+		return !slices.ContainsFunc(r.Bindings(account), func(binding *object) bool {
+			return goesFurther(r.Resolve(binding.Role(), release.Post))
+		})
 	})
 	return func(job *object) bool {
 		account, _ := job.Account()
@@ -47,7 +53,8 @@ func stateInAPI(r *release.Release) func(job *object) bool {
 	}
 }
 
-// backends follows the Jobs' calls. If none shows, the address may be in a Secret from elsewhere, and with orDatabases every database counts.
+// backends follows the Jobs' calls. If none shows, the address may be in a Secret from elsewhere, and with orDatabases
+// every database counts.
 func (f backendFinder) backends(jobs []*object, orDatabases bool) []*object {
 	n := f.network()
 	var backends []*object
@@ -63,7 +70,8 @@ func (f backendFinder) backends(jobs []*object, orDatabases bool) []*object {
 		calls[job] = n.Calls(job, seenBy(typeOf(job)))
 		for _, call := range calls[job] {
 			// A cluster is formed with its own tools, through addresses that resolve before any member is ready.
-			if yaml.True(call.Service.Get("spec", "publishNotReadyAddresses")) && shareImage(job, call.Workload) && does(job, initWords) {
+			if yaml.True(call.Service.Get("spec", "publishNotReadyAddresses")) && shareImage(job, call.Workload) &&
+				does(job, initWords) {
 				settled[call.Workload] = true
 			}
 		}
@@ -107,7 +115,8 @@ func typeOf(job *object) jobType {
 // mayNeed reports whether a workload whose Service a Job names is rather the application that the Job prepares.
 func (f backendFinder) mayNeed(workload, job *object) bool {
 	// Charts share their settings, so a workload that names itself shows that the Job only has the same ones.
-	return shareImage(job, workload) && (f.network().CallsItself(workload) || does(job, migrationWords)) || len(f.waiters) > 0 && !workload.Is("apps", "StatefulSet")
+	return shareImage(job, workload) && (f.network().CallsItself(workload) || does(job, migrationWords)) ||
+		len(f.waiters) > 0 && !workload.Is("apps", "StatefulSet")
 }
 
 // withNeeds returns nil if the backends cannot go ahead of the other workloads.
@@ -115,7 +124,8 @@ func (f backendFinder) withNeeds(backends []*object) map[*object]bool {
 	n := f.network()
 	lacksConfig := slices.ContainsFunc(backends, func(o *object) bool {
 		return slices.ContainsFunc(o.Refs(), func(ref release.Ref) bool {
-			return ref.Relation == release.Requires && ref.Target.IsConfig() && len(n.Named(ref.Target)) == 0 && !n.IsMade(ref.Target)
+			return ref.Relation == release.Requires && ref.Target.IsConfig() && len(n.Named(ref.Target)) == 0 &&
+				!n.IsMade(ref.Target)
 		})
 	})
 	roots := slices.Concat(backends, n.Select(func(o *object) bool {
@@ -143,7 +153,8 @@ func storesData(workload *object) bool {
 
 func isDatabase(workload *object) bool {
 	containers := yaml.Items(workload.PodSpec(), "containers")
-	return len(containers) > 0 && databaseName().MatchString(imageName(containers[0])+" "+yaml.Text(containers[0], "name"))
+	return len(containers) > 0 &&
+		databaseName().MatchString(imageName(containers[0])+" "+yaml.Text(containers[0], "name"))
 }
 
 func shareImage(a, b *object) bool { return sharesImageWith(a)(b) }
@@ -156,7 +167,9 @@ func sharesImageWith(workloads ...*object) func(*object) bool {
 		}
 	}
 	return func(o *object) bool {
-		return slices.ContainsFunc(yaml.Items(o.PodSpec(), "containers"), func(c *yaml.Node) bool { return images[imageName(c)] })
+		return slices.ContainsFunc(yaml.Items(o.PodSpec(), "containers"), func(c *yaml.Node) bool {
+			return images[imageName(c)]
+		})
 	}
 }
 

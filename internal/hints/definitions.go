@@ -56,7 +56,8 @@ func usesDefinition(permissions []release.Permission, crd *object) bool {
 		if slices.Contains(permission.Groups, crd.DefinedGroup()) || slices.Contains(permission.Groups, "*") {
 			return true
 		}
-		if slices.Contains(permission.Resources, "customresourcedefinitions") || slices.Contains(permission.Groups, crd.Group) {
+		if slices.Contains(permission.Resources, "customresourcedefinitions") ||
+			slices.Contains(permission.Groups, crd.Group) {
 			creates = creates || slices.Contains(permission.Verbs, "create") || slices.Contains(permission.Verbs, "*")
 			touches = touches || len(permission.Names) == 0 || slices.Contains(permission.Names, crd.Name)
 		}

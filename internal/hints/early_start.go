@@ -24,7 +24,8 @@ type EarlyStart struct {
 	Leading []*object
 }
 
-// Initialises reports whether a Job seems to migrate, initialise or join something, which workloads may need before they get ready.
+// Initialises reports whether a Job seems to migrate, initialise or join something, which workloads may need before
+// they get ready.
 func Initialises(job *object) bool {
 	return does(job, initWords) || slices.ContainsFunc(topics, func(topic words) bool { return does(job, topic) })
 }
@@ -34,10 +35,13 @@ func BacksUp(job *object) bool { return does(job, backupWords) }
 
 func does(job *object, signs words) bool {
 	return signs.in(job.Name) ||
-		slices.ContainsFunc(yaml.Items(job.PodSpec(), "containers"), func(c *yaml.Node) bool { return signs.in(purposeOf(c)) })
+		slices.ContainsFunc(yaml.Items(job.PodSpec(), "containers"), func(c *yaml.Node) bool {
+			return signs.in(purposeOf(c))
+		})
 }
 
-// FindEarlyStart looks at the post hooks that may be moved. With always, a post-install Job is reason enough, as for Helm.
+// FindEarlyStart looks at the post hooks that may be moved.
+// With always, a post-install Job is reason enough, as for Helm.
 func FindEarlyStart(r *release.Release, hooks []*object, waits []Wait, always bool) EarlyStart {
 	hooks = release.InHelmOrder(slices.Clone(hooks))
 	f := backendFinder{
@@ -48,7 +52,8 @@ func FindEarlyStart(r *release.Release, hooks []*object, waits []Wait, always bo
 	start := EarlyStart{Guessed: len(waits) == 0 && !always}
 	last := -1
 	for i, o := range hooks {
-		if o.IsRunnable() && o.Events.Has(release.PostInstall) && (always || start.Guessed && Initialises(o) && f.showsItsNeeds(o)) {
+		if o.IsRunnable() && o.Events.Has(release.PostInstall) &&
+			(always || start.Guessed && Initialises(o) && f.showsItsNeeds(o)) {
 			last, start.Cause = i, Wait{Hook: o, How: "may need what this Job does"}
 		}
 	}
@@ -82,7 +87,9 @@ func FindEarlyStart(r *release.Release, hooks []*object, waits []Wait, always bo
 	if len(waits) > 0 {
 		return start
 	}
-	others := r.Select(func(o *object) bool { return o.IsOrdinary() && o.IsWorkload() && o.StartsPods() && !start.First[o] })
+	others := r.Select(func(o *object) bool {
+		return o.IsOrdinary() && o.IsWorkload() && o.StartsPods() && !start.First[o]
+	})
 	if len(others) == 0 || start.First == nil {
 		return EarlyStart{}
 	}
@@ -95,9 +102,10 @@ func FindEarlyStart(r *release.Release, hooks []*object, waits []Wait, always bo
 			return !storesData(o) && (!isOfOthers(start.Cause.Hook) || isOfOthers(o) || shareImage(start.Cause.Hook, o))
 		}
 		// Nor is a guess worth the hooks' order.
-		if slices.ContainsFunc(start.Backends, isApplication) || len(jobs) > 1 && slices.ContainsFunc(hooks, func(o *object) bool {
-			return o.IsRunnable() && !f.showsItsNeeds(o) || o.Tracked && !o.IsPassive()
-		}) {
+		if slices.ContainsFunc(start.Backends, isApplication) ||
+			len(jobs) > 1 && slices.ContainsFunc(hooks, func(o *object) bool {
+				return o.IsRunnable() && !f.showsItsNeeds(o) || o.Tracked && !o.IsPassive()
+			}) {
 			return EarlyStart{}
 		}
 	}
@@ -106,5 +114,6 @@ func FindEarlyStart(r *release.Release, hooks []*object, waits []Wait, always bo
 
 // ComesLater reports whether o cannot get healthy, or would be in the way, before the workloads that are no backends.
 func (s EarlyStart) ComesLater(o *object) bool {
-	return s.First != nil && !s.First[o] && (o.PodSpec() != nil || o.IsClaim() || (o.IsSetting() || o.IsCustom()) && !o.IsNetworkPolicy())
+	return s.First != nil && !s.First[o] &&
+		(o.PodSpec() != nil || o.IsClaim() || (o.IsSetting() || o.IsCustom()) && !o.IsNetworkPolicy())
 }

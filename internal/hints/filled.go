@@ -36,7 +36,8 @@ func FindFilled(r *release.Release, match func(*object) bool) []Filled {
 	var found []Filled
 	for _, o := range candidates {
 		named := cmp.Or(w.named[o.Key], w.named[release.Key{Kind: o.Kind, Namespace: anyNamespace, Name: o.Name}])
-		writer := cmp.Or(named, w.all[release.Key{Kind: o.Kind, Namespace: o.Namespace}], w.all[release.Key{Kind: o.Kind, Namespace: anyNamespace}])
+		writer := cmp.Or(named, w.all[release.Key{Kind: o.Kind, Namespace: o.Namespace}],
+			w.all[release.Key{Kind: o.Kind, Namespace: anyNamespace}])
 		if writer == nil || named == nil && !o.Hook.Declared || yaml.True(o.Get("immutable")) {
 			continue
 		}
@@ -80,8 +81,9 @@ func Writable(r *release.Release) map[*object]bool {
 
 // IsPlaceholder reports whether a value only stands in for one that comes later.
 func IsPlaceholder(value string) bool {
-	return len(value) < 32 && slices.Contains([]string{"", "{}", "[]", "null", "-", "placeholder", "dummy", "empty", "unset", "tbd", "todo"},
-		strings.ToLower(strings.Trim(value, " \n\"'<>")))
+	return len(value) < 32 &&
+		slices.Contains([]string{"", "{}", "[]", "null", "-", "placeholder", "dummy", "empty", "unset", "tbd", "todo"},
+			strings.ToLower(strings.Trim(value, " \n\"'<>")))
 }
 
 func findWriters(r *release.Release, candidates []*object) writers {

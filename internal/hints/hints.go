@@ -1,4 +1,5 @@
-// Package hints holds the guesses about a release, which rest on words in names and scripts, for the rules and the judge alike.
+// Package hints holds the guesses about a release, which rest on words in names and scripts, for the rules and the
+// judge alike.
 // It changes nothing.
 package hints
 
@@ -18,7 +19,9 @@ func IsHookOfAnyEngine(o *object) bool { return o.IsHook() || argocd.HookOf(o).P
 
 // CloudIdentity returns the annotation that shows one, or "".
 func CloudIdentity(account, user *object) string {
-	for _, annotations := range []*yaml.Node{account.Get("metadata", "annotations"), yaml.Get(user.PodTemplate(), "metadata", "annotations")} {
+	for _, annotations := range []*yaml.Node{
+		account.Get("metadata", "annotations"), yaml.Get(user.PodTemplate(), "metadata", "annotations"),
+	} {
 		for key := range yaml.Fields(annotations) {
 			switch domain, name, _ := strings.Cut(key, "/"); domain {
 			case "eks.amazonaws.com", "iam.gke.io", "azure.workload.identity", "pod-identity.alibabacloud.com":
@@ -41,9 +44,10 @@ func PastedFields(o *release.Object) []string {
 			fields = append(fields, field)
 		}
 	}
-	if o.IsJob() && !yaml.True(o.Get("spec", "manualSelector")) && slices.ContainsFunc([]string{"", "batch.kubernetes.io/"}, func(prefix string) bool {
-		return o.Get("spec", "selector", "matchLabels", prefix+"controller-uid") != nil
-	}) {
+	if o.IsJob() && !yaml.True(o.Get("spec", "manualSelector")) &&
+		slices.ContainsFunc([]string{"", "batch.kubernetes.io/"}, func(prefix string) bool {
+			return o.Get("spec", "selector", "matchLabels", prefix+"controller-uid") != nil
+		}) {
 		fields = append(fields, "selector")
 	}
 	return fields
@@ -57,9 +61,12 @@ func HasControllerOf(r *release.Release, o *object) bool {
 	if !o.ProvidesSecrets() {
 		return false
 	}
-	image := map[string]string{"cert-manager.io": "cert-manager-controller", "external-secrets.io": "external-secrets", "bitnami.com": "sealed-secrets"}[o.Group]
+	image := map[string]string{"cert-manager.io": "cert-manager-controller", "external-secrets.io": "external-secrets",
+		"bitnami.com": "sealed-secrets"}[o.Group]
 	workloads := r.Select(func(o *object) bool { return o.Tracked && o.IsWorkload() })
 	return len(workloads) > 0 && r.Definition(o) != nil || slices.ContainsFunc(workloads, func(workload *object) bool {
-		return slices.ContainsFunc(workload.Containers(), func(c *yaml.Node) bool { return strings.Contains(yaml.Text(c, "image"), image) })
+		return slices.ContainsFunc(workload.Containers(), func(c *yaml.Node) bool {
+			return strings.Contains(yaml.Text(c, "image"), image)
+		})
 	})
 }

@@ -63,7 +63,9 @@ func TestWaits(t *testing.T) {
 		objects []string
 		want    wait
 	}{
-		"names the Job":      {[]string{waiting("wait, job/shop-setup"), postJob("shop-setup", "run")}, wait{true, true}},
+		"names the Job": {
+			[]string{waiting("wait, job/shop-setup"), postJob("shop-setup", "run")}, wait{true, true},
+		},
 		"shares its topic":   {[]string{waiting("wait-for-schema"), postJob("job", "migrate")}, wait{true, false}},
 		"waits for another":  {[]string{waiting("wait-for-redis"), postJob("job", "migrate")}, wait{}},
 		"first member":       {[]string{members(early), postJob("job", "call db-0")}, wait{true, false}},
@@ -96,7 +98,8 @@ func TestEarlyStart(t *testing.T) {
 	} {
 		r := load(t, test.objects...)
 		start := FindEarlyStart(r, r.RunnablesAt(release.Post), nil, false)
-		if isEarly := len(start.Hooks) > 0; isEarly != test.isEarly || !slices.Equal(names(start.Backends), test.backends) {
+		if isEarly := len(start.Hooks) > 0; isEarly != test.isEarly ||
+			!slices.Equal(names(start.Backends), test.backends) {
 			t.Errorf("%s: starts early: %t, after %v", name, isEarly, names(start.Backends))
 		}
 	}
@@ -108,9 +111,11 @@ func TestUnneededClaims(t *testing.T) {
 		user       string
 		isUnneeded bool
 	}{
-		"no user":               {"", true},
-		"mounted":               {y.Workload("Deployment", "web", "shop", "", y.Mounts("data-shop-2")), false},
-		"mounted by no pod":     {y.Workload("Deployment", "web", "shop", "replicas: 0", y.Mounts("data-shop-2")), true},
+		"no user": {"", true},
+		"mounted": {y.Workload("Deployment", "web", "shop", "", y.Mounts("data-shop-2")), false},
+		"mounted by no pod": {
+			y.Workload("Deployment", "web", "shop", "replicas: 0", y.Mounts("data-shop-2")), true,
+		},
 		"named in a script":     {postJob("job", "label pvc/data-shop-2"), false},
 		"a StatefulSet's":       {y.Workload("StatefulSet", "shop", "shop", template, ""), false},
 		"another StatefulSet's": {y.Workload("StatefulSet", "cart", "shop", template, ""), true},

@@ -50,27 +50,35 @@ var meshes = func() []mesh {
 	const istio, linkerd = "sidecar.istio.io/inject", "linkerd.io/inject"
 	const consul, vault = "consul.hashicorp.com/connect-inject", "vault.hashicorp.com/agent-inject"
 	linkerdOn := []PodSetting{annotationSetting(linkerd, "enabled"), annotationSetting(linkerd, "ingress")}
-	linkerdOff, consulOff := []PodSetting{annotationSetting(linkerd, "disabled")}, []PodSetting{annotationSetting(consul, "false")}
+	linkerdOff, consulOff := []PodSetting{annotationSetting(linkerd, "disabled")}, []PodSetting{
+		annotationSetting(consul, "false"),
+	}
 	// Turning Vault's agent off would lose the secrets.
 	vaultOnce := []PodSetting{annotationSetting("vault.hashicorp.com/agent-pre-populate-only", "true")}
 	return []mesh{{
 		name: "Istio", unseen: true,
-		podAsks:          []PodSetting{labelSetting(istio, "true"), annotationSetting(istio, "true"), labelSetting("istio.io/rev", "")},
+		podAsks: []PodSetting{
+			labelSetting(istio, "true"), annotationSetting(istio, "true"), labelSetting("istio.io/rev", ""),
+		},
 		podRefuses:       []PodSetting{labelSetting(istio, "false"), annotationSetting(istio, "false")},
 		namespaceAsks:    []PodSetting{labelSetting("istio-injection", "enabled"), labelSetting("istio.io/rev", "")},
 		namespaceRefuses: []PodSetting{labelSetting("istio-injection", "disabled")},
 		off:              []PodSetting{labelSetting(istio, "false")},
 		native:           []PodSetting{annotationSetting("sidecar.istio.io/nativeSidecar", "true")},
 	}, {
-		name: "Linkerd", unseen: true, podAsks: linkerdOn, podRefuses: linkerdOff, namespaceAsks: linkerdOn, off: linkerdOff,
+		name: "Linkerd", unseen: true, podAsks: linkerdOn, podRefuses: linkerdOff, namespaceAsks: linkerdOn,
+		off: linkerdOff,
 		native: []PodSetting{
 			annotationSetting("config.beta.linkerd.io/proxy-enable-native-sidecar", "true"),
 			annotationSetting("config.alpha.linkerd.io/proxy-enable-native-sidecar", "true"),
 		},
 	}, {
-		name: "Consul", unseen: true, podAsks: []PodSetting{annotationSetting(consul, "true")}, podRefuses: consulOff, off: consulOff,
+		name: "Consul", unseen: true, podAsks: []PodSetting{annotationSetting(consul, "true")}, podRefuses: consulOff,
+		off: consulOff,
 	}, {
-		name: "Vault", podAsks: []PodSetting{annotationSetting(vault, "true")}, podRefuses: []PodSetting{annotationSetting(vault, "false")},
+		name: "Vault", podAsks: []PodSetting{annotationSetting(vault, "true")}, podRefuses: []PodSetting{
+			annotationSetting(vault, "false"),
+		},
 		off: vaultOnce, native: vaultOnce,
 	}}
 }()

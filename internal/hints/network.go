@@ -26,11 +26,14 @@ type podLabel struct{ namespace, key, value string }
 type Call struct{ Service, Workload *object }
 
 // A name with no dash is too common a word to count outside an address.
-var hostName = release.Pattern(`[a-z0-9]+(?:-[a-z0-9]+)+|(?://|@)[a-z0-9]+(?:-[a-z0-9]+)*|[a-z0-9]+(?::\d|\.[-a-z0-9]+\.svc)`)
+var hostName = release.Pattern(
+	`[a-z0-9]+(?:-[a-z0-9]+)+|(?://|@)[a-z0-9]+(?:-[a-z0-9]+)*|[a-z0-9]+(?::\d|\.[-a-z0-9]+\.svc)`)
 
 // NewNetwork indexes the release's workloads.
 func NewNetwork(r *release.Release) *Network {
-	n := &Network{Release: r, byLabel: map[podLabel][]*object{}, names: map[[2]*object]bool{}, inFront: map[*object][]*object{}}
+	n := &Network{
+		Release: r, byLabel: map[podLabel][]*object{}, names: map[[2]*object]bool{}, inFront: map[*object][]*object{},
+	}
 	n.named, n.behind = release.Memo(n.readServices), release.Memo(n.selectedBy)
 	n.leadsOn = release.Memo(func(source *object) (found bool) {
 		for _, service := range n.named(source) {
@@ -75,7 +78,9 @@ func (n *Network) HasCalls(o *object) bool { return slices.ContainsFunc(n.source
 // CallsItself reports whether a workload is told about one of its own Services.
 func (n *Network) CallsItself(workload *object) bool {
 	return slices.ContainsFunc(n.sources(workload), func(source *object) bool {
-		return n.leadsOn(source) && slices.ContainsFunc(n.inFront[workload], func(service *object) bool { return n.names[[2]*object{source, service}] })
+		return n.leadsOn(source) && slices.ContainsFunc(n.inFront[workload], func(service *object) bool {
+			return n.names[[2]*object{source, service}]
+		})
 	})
 }
 

@@ -10,7 +10,8 @@ import (
 type Grant struct {
 	// Object is the binding, or a ClusterRole that is aggregated into roles outside the release.
 	Object *object
-	// Cause is what Helm removes and the engine keeps: the binding, its role, a role aggregated into that, or an account.
+	// Cause is what Helm removes and the engine keeps: the binding, its role, a role aggregated into that, or an
+	// account.
 	Cause *object
 	// Risk says why the rights are too broad to grant unasked, or is empty.
 	Risk string
@@ -77,7 +78,8 @@ func (f *grantFinder) through(binding *object) (Grant, bool) {
 func isShortLived(r *release.Release, o *object) bool {
 	goes := func(o *object) bool {
 		hook := o.Helm()
-		return !o.IsLeftInPlace() || hook.Declared && (hook.Policies.Has(release.Succeeded) || !hook.Events.Has(release.Sync))
+		return !o.IsLeftInPlace() ||
+			hook.Declared && (hook.Policies.Has(release.Succeeded) || !hook.Events.Has(release.Sync))
 	}
 	if o.Events.Only(release.Delete) && o.Tracked {
 		return true // a copy too: its original is gone after deletion, and it is not
@@ -88,7 +90,8 @@ func isShortLived(r *release.Release, o *object) bool {
 	original := o.Key
 	original.Name = o.Origin().Name
 	// A renamed account has the rights of the ordinary one whose name it had.
-	return goes(o) && (!o.IsAccount() || !slices.ContainsFunc(r.Named(original), func(twin *object) bool { return !goes(twin) }))
+	return goes(o) &&
+		(!o.IsAccount() || !slices.ContainsFunc(r.Named(original), func(twin *object) bool { return !goes(twin) }))
 }
 
 func (f *grantFinder) risk(binding, role *object, allSubjects bool) string {

@@ -19,20 +19,24 @@ func InjectedSidecars(r *release.Release, o *object) []Sidecar {
 	var all []Sidecar
 	namespace := namespaceMetadata(r, o)
 	for _, m := range meshes {
-		if m.isAskedFor(o, namespace) && !m.lets(o, namespace) && !stopsSidecar().MatchString(ScriptsOf(o.Containers())) {
+		if m.isAskedFor(o, namespace) && !m.lets(o, namespace) &&
+			!stopsSidecar().MatchString(ScriptsOf(o.Containers())) {
 			all = append(all, Sidecar{m.name, m.native != nil})
 		}
 	}
 	return all
 }
 
-// SaysNothingOfMeshes reports whether only the labels of a namespace outside the release decide about the hook's sidecar.
+// SaysNothingOfMeshes reports whether only the labels of a namespace outside the release decide about the hook's
+// sidecar.
 func SaysNothingOfMeshes(r *release.Release, o *object) bool {
-	return namespaceMetadata(r, o) == nil && !slices.ContainsFunc(meshes, func(m mesh) bool { return m.isAskedFor(o, nil) || m.lets(o, nil) })
+	return namespaceMetadata(r, o) == nil &&
+		!slices.ContainsFunc(meshes, func(m mesh) bool { return m.isAskedFor(o, nil) || m.lets(o, nil) })
 }
 
 // stopsSidecar finds a Job that ends the proxy itself.
-var stopsSidecar = release.Pattern(`quitquitquit|linkerd-await|:4191/shutdown|graceful_shutdown|agent/v1/quit|\bscuttle\b`)
+var stopsSidecar = release.Pattern(
+	`quitquitquit|linkerd-await|:4191/shutdown|graceful_shutdown|agent/v1/quit|\bscuttle\b`)
 
 // IsHookPod also holds for a hook that an engine with no hooks tracks, and waits for.
 func IsHookPod(o *object) bool {

@@ -9,7 +9,8 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// Unneeded returns those of the claims and Ingresses that nothing in a sync seems to need. Any mention counts as a need.
+// Unneeded returns those of the claims and Ingresses that nothing in a sync seems to need.
+// Any mention counts as a need.
 func Unneeded(r *release.Release, candidates []*object) []*object {
 	ingressesAreRead := sync.OnceValue(func() bool { return hooksReadIngresses(r) })
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(o *object) bool {
@@ -24,7 +25,8 @@ func Unneeded(r *release.Release, candidates []*object) []*object {
 	})
 }
 
-// hooksReadIngresses goes by the hooks' rights. Those of a workload's account count only for a script that says ingress.
+// hooksReadIngresses goes by the hooks' rights. Those of a workload's account count only for a script that says
+// ingress.
 func hooksReadIngresses(r *release.Release) bool {
 	ofWorkloads := map[release.Key]bool{}
 	for _, o := range r.Select(func(o *object) bool { return o.IsOrdinary() && o.IsWorkload() }) {
@@ -33,10 +35,14 @@ func hooksReadIngresses(r *release.Release) bool {
 	}
 	jobs := slices.DeleteFunc(r.RunnablesAt(release.Sync), func(job *object) bool {
 		account, _ := job.Account()
-		return ofWorkloads[account] && !slices.ContainsFunc(Words(job), func(word string) bool { return word == "ing" || strings.HasPrefix(word, "ingress") })
+		return ofWorkloads[account] && !slices.ContainsFunc(Words(job), func(word string) bool {
+			return word == "ing" || strings.HasPrefix(word, "ingress")
+		})
 	})
 	for o := range r.NeedsOf(release.Sync, jobs) {
-		if o.IsRole() && slices.ContainsFunc(r.Permissions(o), func(p release.Permission) bool { return slices.Contains(p.Resources, "ingresses") }) {
+		if o.IsRole() && slices.ContainsFunc(r.Permissions(o), func(p release.Permission) bool {
+			return slices.Contains(p.Resources, "ingresses")
+		}) {
 			return true
 		}
 	}
@@ -65,7 +71,8 @@ func namesOf(r *release.Release, o *object) []string {
 	}
 	for _, tls := range yaml.Items(o.Get("spec", "tls")) {
 		// A controller may make that Secret from the Ingress.
-		if secret := yaml.Text(tls, "secretName"); len(r.Named(release.Key{Kind: "Secret", Namespace: o.Namespace, Name: secret})) == 0 {
+		if secret := yaml.Text(tls,
+			"secretName"); len(r.Named(release.Key{Kind: "Secret", Namespace: o.Namespace, Name: secret})) == 0 {
 			names = append(names, secret)
 		}
 	}

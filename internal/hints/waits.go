@@ -41,7 +41,8 @@ type waitFinder struct {
 
 // FindWaits returns the signs that workloads wait for post hooks.
 func FindWaits(r *release.Release) []Wait {
-	f := waitFinder{Release: r, byName: map[string]*object{}, byTopic: make([]*object, len(topics)), mentioned: map[string]*object{}}
+	f := waitFinder{Release: r, byName: map[string]*object{}, byTopic: make([]*object,
+		len(topics)), mentioned: map[string]*object{}}
 	f.members = memberCalls(r)
 	for _, job := range slices.Backward(r.RunnablesAt(release.Post)) {
 		if job.KeepsPhase {
@@ -71,7 +72,8 @@ func FindWaits(r *release.Release) []Wait {
 		return o.Tracked && (o.IsOrdinary() || o.Events.Has(release.Pre)) && o.StartsPods()
 	}) {
 		walker.From(workload, func(need release.Need) bool {
-			if o := need.Object; !need.Optional && !o.KeepsPhase && o.RunsAt(release.Post) && !o.Events.Has(release.Pre) && !o.IsBinding() {
+			if o := need.Object; !need.Optional && !o.KeepsPhase && o.RunsAt(release.Post) &&
+				!o.Events.Has(release.Pre) && !o.IsBinding() {
 				waits = append(waits, Wait{workload, o, "uses this post hook", true})
 			}
 			return need.Object.Tracked
@@ -89,20 +91,24 @@ func (f waitFinder) waitOf(workload *object) (Wait, bool) {
 		isInit := slices.Contains(workload.InitContainers(), container)
 		for _, word := range namesIn(script) {
 			// A Job often has the release's name, which is everywhere.
-			if job := f.byName[word]; job != nil && (jobWords.in(script) && waitWords.in(purposeOf(container)+yaml.Text(container, "image")) ||
-				isInit && strings.Contains(word, "-") && len(f.Named(release.Key{Kind: "Service", Namespace: job.Namespace, Name: word})) == 0) {
+			if job := f.byName[word]; job != nil &&
+				(jobWords.in(script) && waitWords.in(purposeOf(container)+yaml.Text(container, "image")) ||
+					isInit && strings.Contains(word, "-") &&
+						len(f.Named(release.Key{Kind: "Service", Namespace: job.Namespace, Name: word})) == 0) {
 				return Wait{workload, job, "names this Job", true}, true
 			}
 		}
 		for i, topic := range topics {
-			if purpose := purposeOf(container); isInit && f.byTopic[i] != nil && waitWords.in(purpose) && topic.in(purpose) {
+			if purpose := purposeOf(container); isInit && f.byTopic[i] != nil && waitWords.in(purpose) &&
+				topic.in(purpose) {
 				return Wait{workload, f.byTopic[i], "seems to wait for what this Job does", false}, true
 			}
 		}
 	}
 	for _, ref := range workload.Refs() {
 		absent := len(f.Named(ref.Target)) == 0 && !f.IsMade(ref.Target)
-		if job := f.mentioned[ref.Target.Name]; job != nil && ref.Relation == release.Requires && ref.Target.IsConfig() && absent && f.canCreate(job) {
+		if job := f.mentioned[ref.Target.Name]; job != nil && ref.Relation == release.Requires &&
+			ref.Target.IsConfig() && absent && f.canCreate(job) {
 			return Wait{workload, job, "needs a " + ref.Target.Kind + " that this Job seems to create", false}, true
 		}
 		// A clustered database is initialised through its members, before any member is ready.
@@ -116,7 +122,8 @@ func (f waitFinder) waitOf(workload *object) (Wait, bool) {
 }
 
 // memberAddress matches NAME-ORDINAL.SERVICE, also where a script fills in the ordinal.
-var memberAddress = release.Pattern(`([a-z0-9][-a-z0-9]*)-(?:\d+|\$\w+|\$?\{[\w.,]*\}|\$\(+[^)]*\)+|%[ds])\.([a-z0-9][-a-z0-9]*)`)
+var memberAddress = release.Pattern(
+	`([a-z0-9][-a-z0-9]*)-(?:\d+|\$\w+|\$?\{[\w.,]*\}|\$\(+[^)]*\)+|%[ds])\.([a-z0-9][-a-z0-9]*)`)
 
 // memberCalls reads the Jobs, and the Secrets and ConfigMaps that they use.
 func memberCalls(r *release.Release) map[[2]string]*object {
@@ -157,7 +164,8 @@ func (f waitFinder) canCreate(job *object) bool {
 
 // purposeOf leaves out the environment, which charts share between all their containers.
 func purposeOf(container *yaml.Node) string {
-	return strings.Join(slices.Concat([]string{yaml.Text(container, "name")}, yaml.Texts(container, "command"), yaml.Texts(container, "args")), " ")
+	return strings.Join(slices.Concat([]string{yaml.Text(container, "name")}, yaml.Texts(container, "command"),
+		yaml.Texts(container, "args")), " ")
 }
 
 // ScriptsOf joins what the containers are told.

@@ -20,8 +20,9 @@ var (
 			or("cluster", `cluster[-_ ]?create|create[-_ ]?cluster`).or("upgrade", `db[-_ ]?upgrade|upgrade[-_ ]?db`)
 
 	checkWords  = anyOf("check", "wait", "verif", "probe", "smoke").or("test", `\btests?\b`)
-	changeWords = anyOf("creat", "appl", "patch", "delet", "remov", "updat", "insert", "import", "regist", "generat", "label", "annotat", "restart", "scale").
-			or("install", `(^|[^-])\binstall`)
+	changeWords = anyOf("creat", "appl", "patch", "delet", "remov", "updat", "insert", "import", "regist", "generat",
+		"label", "annotat", "restart", "scale").
+		or("install", `(^|[^-])\binstall`)
 	topics = []words{migrationWords, setUpWords}
 )
 
@@ -60,7 +61,9 @@ func JobsByWord(jobs []*object) map[string]*object {
 	words := map[string]*object{}
 	for _, job := range jobs {
 		for _, container := range job.Containers() {
-			for word := range strings.FieldsFuncSeq(release.Script(container), func(c rune) bool { return c != '.' && !isInNames(c) }) {
+			for word := range strings.FieldsFuncSeq(release.Script(container), func(c rune) bool {
+				return c != '.' && !isInNames(c)
+			}) {
 				words[word] = job
 			}
 		}

@@ -38,9 +38,11 @@ func OptOutGaps(r *release.Release, o *object) []OptOutGap {
 			continue
 		}
 		gap := OptOutGap{PodSetting: optOut, BeyondTemplates: beyondTemplates}
-		gap.EveryStep = byDefault || len(calls.StepRefs) == 0 && !slices.ContainsFunc(steps, func(step *yaml.Node) bool { return !optOut.isDecidedIn(step) })
+		gap.EveryStep = byDefault || len(calls.StepRefs) == 0 &&
+			!slices.ContainsFunc(steps, func(step *yaml.Node) bool { return !optOut.isDecidedIn(step) })
 		for _, template := range calls.Hooks {
-			if release.RunsInOwnPod(template) && !isStep[template] && !byDefault && !optOut.isDecidedIn(yaml.Get(template, "metadata")) {
+			if release.RunsInOwnPod(template) && !isStep[template] && !byDefault &&
+				!optOut.isDecidedIn(yaml.Get(template, "metadata")) {
 				gap.Templates = append(gap.Templates, template)
 			}
 		}

@@ -25,10 +25,12 @@ func HasUnknownTemplate(r *release.Release, o *object) bool {
 // HooksUseAgent reports whether a workflow's lifecycle hooks run in the agent pod.
 func HooksUseAgent(r *release.Release, o *object) bool {
 	calls := release.ReadWorkflowCalls(o.WorkflowSpec())
-	return slices.ContainsFunc(calls.Hooks, release.RunsInAgent) || slices.ContainsFunc(calls.HookRefs, func(ref *yaml.Node) bool {
-		template := r.WorkflowTemplate(o, ref)
-		return template != nil && slices.ContainsFunc(release.CalledBy(template.WorkflowSpec(), ref), release.RunsInAgent)
-	})
+	return slices.ContainsFunc(calls.Hooks, release.RunsInAgent) ||
+		slices.ContainsFunc(calls.HookRefs, func(ref *yaml.Node) bool {
+			template := r.WorkflowTemplate(o, ref)
+			return template != nil &&
+				slices.ContainsFunc(release.CalledBy(template.WorkflowSpec(), ref), release.RunsInAgent)
+		})
 }
 
 // IsHookWorkflow reports whether it is a Workflow that some engine runs as a hook.

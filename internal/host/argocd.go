@@ -27,7 +27,9 @@ func InArgoCD(options *pipeline.Options, apiVersions []string) {
 	}
 	options.HelperImage = cmp.Or(options.HelperImage, os.Getenv("REHOOK_HELPER_IMAGE"))
 	if options.OpenShift == nil {
-		options.OpenShift = new(slices.ContainsFunc(apiVersions, func(api string) bool { return strings.HasPrefix(api, "security.openshift.io/") }))
+		options.OpenShift = new(slices.ContainsFunc(apiVersions, func(api string) bool {
+			return strings.HasPrefix(api, "security.openshift.io/")
+		}))
 	}
 }
 

@@ -71,13 +71,16 @@ func withoutBraces(key, value string) string {
 
 // Offered returns the options that make sense in a host.
 func Offered() []pipeline.Option {
-	return slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool { return option.Key == "event" })
+	return slices.DeleteFunc(slices.Clone(pipeline.ConfigOptions), func(option pipeline.Option) bool {
+		return option.Key == "event"
+	})
 }
 
 // Check refuses options that are not valid, or not safe in a host.
 func Check(options pipeline.Options) error {
 	if options.Event != "" {
-		return errors.New("option event: it works only on the command line; here it would replace the release with one event's objects")
+		return errors.New("option event: it works only on the command line; here it would replace the release with " +
+			"one event's objects")
 	}
 	return options.Validate()
 }

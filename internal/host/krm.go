@@ -32,7 +32,8 @@ func RecogniseResourceList(input yaml.Input) (*ResourceList, error) {
 		return nil, nil // the filter says what is wrong
 	}
 	root := document.Content[0]
-	if yaml.Text(root, "kind") != listKind || !strings.HasPrefix(yaml.Text(root, "apiVersion"), "config.kubernetes.io/") {
+	if yaml.Text(root, "kind") != listKind ||
+		!strings.HasPrefix(yaml.Text(root, "apiVersion"), "config.kubernetes.io/") {
 		return nil, nil
 	}
 	for {
@@ -96,7 +97,8 @@ func (l *ResourceList) Run(options pipeline.Options, stdout, stderr io.Writer) e
 	// Kustomize prints no results.
 	Report(stderr, options, result.Findings)
 	if errors.Is(err, pipeline.ErrFindings) {
-		return errors.Join(err, l.write(stdout, yaml.Items(l.root, "items"), results(result.Findings, live, options.Strict)))
+		return errors.Join(err,
+			l.write(stdout, yaml.Items(l.root, "items"), results(result.Findings, live, options.Strict)))
 	}
 	if err != nil {
 		return err

@@ -11,7 +11,8 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// FuzzResourceList checks that the function answers with a ResourceList, and with nothing when it cannot read its input.
+// FuzzResourceList checks that the function answers with a ResourceList, and with nothing when it cannot read its
+// input.
 func FuzzResourceList(f *testing.F) {
 	seed, err := os.ReadFile("../../testdata/faults/hosts/krm.yaml")
 	if err != nil {
@@ -20,9 +21,12 @@ func FuzzResourceList(f *testing.F) {
 	const head = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n"
 	f.Add(seed)
 	f.Add([]byte(head + "functionConfig: {apiVersion: rehook/v1, kind: RehookConfig, allowEmpty: true}\nitems: []"))
-	f.Add([]byte(head + "items:\n- {apiVersion: v1, kind: Secret, metadata: &m {name: a}}\n- {apiVersion: v1, kind: ConfigMap, metadata: *m}"))
-	f.Add([]byte(head + "functionConfig: {kind: ConfigMap, metadata: &m {name: a, annotations: {config.kubernetes.io/local-config: 'true'}}}\n" +
-		"items:\n- {apiVersion: v1, kind: Secret, metadata: {name: a}}\n- {apiVersion: v1, kind: ConfigMap, metadata: *m}"))
+	f.Add([]byte(head + "items:\n- {apiVersion: v1, kind: Secret, metadata: &m {name: a}}\n" +
+		"- {apiVersion: v1, kind: ConfigMap, metadata: *m}"))
+	f.Add([]byte(head + "functionConfig: {kind: ConfigMap, metadata: &m {name: a, annotations: " +
+		"{config.kubernetes.io/local-config: 'true'}}}\n" +
+		"items:\n- {apiVersion: v1, kind: Secret, metadata: {name: a}}\n" +
+		"- {apiVersion: v1, kind: ConfigMap, metadata: *m}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		list, _ := RecogniseResourceList(yaml.Input{Name: "in", Data: data})
 		if list == nil {

@@ -62,7 +62,9 @@ func StandIn(args []string) error {
 	if beside.Wait(); err != nil {
 		return err
 	}
-	return TransformForArgoCD(pipeline.WithChanges(options, probed.Changes), os.Stdout, os.Stderr, yaml.Input{Name: "helm template", Data: probed.Manifests})
+	return TransformForArgoCD(pipeline.WithChanges(options, probed.Changes), os.Stdout, os.Stderr, yaml.Input{
+		Name: "helm template", Data: probed.Manifests,
+	})
 }
 
 // handOver makes this process Helm, so that signals and the exit code need no relaying.

@@ -9,11 +9,13 @@ import (
 	"github.com/rehook/rehook/internal/output"
 )
 
-// InstallStandIn copies the running program into dir as helm, and returns that path. It replaces only an earlier stand-in.
+// InstallStandIn copies the running program into dir as helm, and returns that path.
+// It replaces only an earlier stand-in.
 func InstallStandIn(dir string) (string, error) {
 	target := filepath.Join(dir, "helm")
 	if existing, err := os.Lstat(target); err == nil && (!existing.Mode().IsRegular() || !isRehook(target)) {
-		return "", fmt.Errorf("%s is there already, and is no copy of rehook; choose an empty folder that comes before the real Helm's on PATH", target)
+		return "", fmt.Errorf("%s is there already, and is no copy of rehook; choose an empty folder that comes "+
+			"before the real Helm's on PATH", target)
 	}
 	self, err := os.Executable()
 	program, readErr := os.ReadFile(self)

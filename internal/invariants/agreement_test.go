@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"rehook": func() { os.Exit(cli.Main("rehook", nil)) }})
 }
 
-var agreementFlags = []string{"--engine argocd", "--engine argocd --argocd-version 2.13", "--engine argocd --argocd-version 3.6 --exact=false", "--engine flux", "--engine plain", "--engine helm"}
+var agreementFlags = []string{"--engine argocd", "--engine argocd --argocd-version 2.13",
+	"--engine argocd --argocd-version 3.6 --exact=false", "--engine flux", "--engine plain", "--engine helm"}
 
 func TestCommandsAgreeOnCases(t *testing.T) { agreeOnFiles(t, "../../testdata/cases/*.yaml") }
 
@@ -57,7 +58,8 @@ type tester interface {
 // agree holds what each command says remains behind rehook against what the filter says.
 func agree(t tester, input, namespace, flags string) {
 	run := func(stdin, command string) (stdout, stderr string, code int) {
-		cmd := exec.CommandContext(t.Context(), "rehook", strings.Fields(command+" --allow-empty --release-name shop -n "+namespace+" "+flags)...)
+		cmd := exec.CommandContext(t.Context(), "rehook",
+			strings.Fields(command+" --allow-empty --release-name shop -n "+namespace+" "+flags)...)
 		var out, errs strings.Builder
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &out, &errs
 		if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
@@ -76,7 +78,8 @@ func agree(t tester, input, namespace, flags string) {
 	want, code := filter(input)
 	same := func(command string, got []string) {
 		if !slices.Equal(got, want) {
-			t.Errorf("%s: %s says\n%s\nbut the filter\n%s", flags, command, strings.Join(got, "\n"), strings.Join(want, "\n"))
+			t.Errorf("%s: %s says\n%s\nbut the filter\n%s", flags, command, strings.Join(got, "\n"),
+				strings.Join(want, "\n"))
 		}
 	}
 
@@ -92,13 +95,15 @@ func agree(t tester, input, namespace, flags string) {
 	// For Flux, explain shows the folders of --output-dir, which are no single stream.
 	checked, _, _ := run(input, "check --disable single-stream")
 	explained, _, _ := run(input, "explain")
-	if _, verdict, found := strings.Cut(checked[max(strings.LastIndex(checked, "stdin, "), 0):], ": "); !found || !strings.HasSuffix(unwrapped(explained), unwrapped(verdict)) {
+	if _, verdict, found := strings.Cut(checked[max(strings.LastIndex(checked, "stdin, "), 0):], ": "); !found ||
+		!strings.HasSuffix(unwrapped(explained), unwrapped(verdict)) {
 		t.Errorf("%s: explain does not end with check's verdict\n%s\nbut\n%s", flags, verdict, explained)
 	}
 
 	_, filtered, code := run(input, "")
 	if _, rendered, hostCode := run(input, "post-render"); rendered != filtered || hostCode != code {
-		t.Errorf("%s: post-render exits with %d and says\n%s\nbut the filter with %d\n%s", flags, hostCode, rendered, code, filtered)
+		t.Errorf("%s: post-render exits with %d and says\n%s\nbut the filter with %d\n%s", flags, hostCode, rendered,
+			code, filtered)
 	}
 
 	// Kustomize passes on no source comments, which alone tell a CRD of crds/ from one of templates/.
@@ -122,7 +127,8 @@ func resourceList(t rapid.TB, input string) string {
 	items, err := (&kio.ByteReader{Reader: strings.NewReader(input), OmitReaderAnnotations: true}).Read()
 	var out strings.Builder
 	if err == nil {
-		err = kio.ByteWriter{Writer: &out, WrappingKind: kio.ResourceListKind, WrappingAPIVersion: kio.ResourceListAPIVersion}.Write(items)
+		err = kio.ByteWriter{Writer: &out, WrappingKind: kio.ResourceListKind,
+			WrappingAPIVersion: kio.ResourceListAPIVersion}.Write(items)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -143,7 +149,8 @@ func resultsOf(t rapid.TB, output string) []string {
 	}
 	var lines []string
 	for _, r := range list.Results {
-		lines = append(lines, fmt.Sprintln(strings.Replace(r.Severity, "info", "note", 1), r.Tags.Rule, r.ResourceRef.Kind, r.ResourceRef.Name))
+		lines = append(lines, fmt.Sprintln(strings.Replace(r.Severity, "info", "note", 1), r.Tags.Rule,
+			r.ResourceRef.Kind, r.ResourceRef.Name))
 	}
 	slices.Sort(lines)
 	return lines

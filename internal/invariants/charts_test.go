@@ -74,7 +74,8 @@ func checkFiles(t *testing.T, pattern string) {
 				if given == inferred {
 					return
 				}
-				if given, inferred = dependsOn.ReplaceAllString(given, ""), dependsOn.ReplaceAllString(inferred, ""); given != inferred {
+				if given, inferred = dependsOn.ReplaceAllString(given, ""),
+					dependsOn.ReplaceAllString(inferred, ""); given != inferred {
 					t.Errorf("--namespace changes the output:\n%s", firstDifference(inferred, given))
 				}
 			})

@@ -102,7 +102,8 @@ func firstDifference(before, after string) string {
 // onlyCopiesAreAdded also leads each object back to its origin.
 func (r *run) onlyCopiesAreAdded() {
 	for _, m := range r.out {
-		if i := slices.IndexFunc(r.in, func(in *manifest) bool { return in.tag == m.tag }); i >= 0 && r.in[i].Kind == m.Kind {
+		if i := slices.IndexFunc(r.in, func(in *manifest) bool { return in.tag == m.tag }); i >= 0 &&
+			r.in[i].Kind == m.Kind {
 			m.origin = r.in[i]
 		} else if r.options.AnnotationsOnly || m.Labels["app.kubernetes.io/managed-by"] != "rehook" {
 			r.Fatalf("%s is no copy of the chart's own", m)
@@ -111,17 +112,24 @@ func (r *run) onlyCopiesAreAdded() {
 }
 
 // mayChange matches the only fields that a rule has any business with.
-var mayChange = regexp.MustCompile(`^\.metadata\.(annotations|name$|generateName|uid|resourceVersion|generation|creationTimestamp|labels\.(.*aggregate-to|rehook/keep))|^\.status|` +
-	`^\.(stringData|data)\.|^\.subjects|^\.roleRef\.name|\.resourceNames|` +
-	`^\.spec\.(ttlSecondsAfterFinished|parallelism|completions|completionMode|activeDeadlineSeconds|template\.spec\.activeDeadlineSeconds|template\.metadata(\.annotations|$))|` +
-	`\.(serviceAccountName|serviceAccount|secretName|claimName|priorityClassName)$|(Ref|configMap|imagePullSecrets\.\d+)\.name$`)
+var mayChange = regexp.MustCompile(
+	`^\.metadata\.(annotations|name$|generateName|uid|resourceVersion|generation|` +
+		`creationTimestamp|labels\.(.*aggregate-to|rehook/keep))|^\.status|` +
+		`^\.(stringData|data)\.|^\.subjects|^\.roleRef\.name|\.resourceNames|` +
+		`^\.spec\.(ttlSecondsAfterFinished|parallelism|completions|completionMode|` +
+		`activeDeadlineSeconds|template\.spec\.activeDeadlineSeconds|template\.metadata(\.annotations|$))|` +
+		`\.(serviceAccountName|serviceAccount|secretName|claimName|priorityClassName)$|` +
+		`(Ref|configMap|imagePullSecrets\.\d+)\.name$`)
 
 // clusterKind matches cluster-scoped kinds, whose namespace means nothing.
-var clusterKind = regexp.MustCompile(`^(ClusterRole|ClusterRoleBinding|\w+WebhookConfiguration|CustomResourceDefinition|PriorityClass|StorageClass|Namespace|APIService)$`)
+var clusterKind = regexp.MustCompile(
+	`^(ClusterRole|ClusterRoleBinding|\w+WebhookConfiguration|CustomResourceDefinition|` +
+		`PriorityClass|StorageClass|Namespace|APIService)$`)
 
 func (r *run) isClusterScoped(m *manifest) bool {
 	return clusterKind.MatchString(m.Kind) || slices.ContainsFunc(r.in, func(crd *manifest) bool {
-		return crd.Kind == "CustomResourceDefinition" && strings.Contains(crd.text, " kind: "+m.Kind+"\n") && strings.Contains(crd.text, " scope: Cluster\n")
+		return crd.Kind == "CustomResourceDefinition" && strings.Contains(crd.text, " kind: "+m.Kind+"\n") &&
+			strings.Contains(crd.text, " scope: Cluster\n")
 	})
 }
 
@@ -167,11 +175,13 @@ func (r *run) textIsKept() {
 		if m.Kind == "Workflow" || m.Kind == "ApplicationSet" {
 			continue // their own rules' tests say what changes
 		}
-		if before, after = slices.DeleteFunc(before, isFree), slices.DeleteFunc(after, isFree); !slices.Equal(before, after) {
+		if before, after = slices.DeleteFunc(before, isFree),
+			slices.DeleteFunc(after, isFree); !slices.Equal(before, after) {
 			r.Errorf("%s changed values or their order:\n%s", m, firstDifference(m.origin.text, m.text))
 		}
 		for line := range strings.Lines(m.origin.text) {
-			if comment := strings.TrimSpace(line); strings.HasPrefix(comment, "#") && !strings.Contains(m.text, comment) && m.Kind != "Secret" {
+			if comment := strings.TrimSpace(line); strings.HasPrefix(comment, "#") &&
+				!strings.Contains(m.text, comment) && m.Kind != "Secret" {
 				r.Errorf("%s lost the comment %q", m, comment)
 			}
 		}
@@ -204,11 +214,13 @@ func (r *run) namesAreSound() {
 		if m.Name == "" && r.options.Engine != transform.Helm && m.origin.Annotations[helmHook] != "" {
 			r.Errorf("%s has no name", m)
 		}
-		if twins := len(named(r.out, m.id())); m.Name != "" && twins > 1 && (r.options.Engine != transform.Helm || twins > len(named(r.in, m.id()))) {
+		if twins := len(named(r.out, m.id())); m.Name != "" && twins > 1 &&
+			(r.options.Engine != transform.Helm || twins > len(named(r.in, m.id()))) {
 			r.Errorf("%s shares its identity", m)
 		}
 		isRBAC := strings.Contains(m.Kind, "Role")
-		if m.Name != "" && (len(m.Name) > 253 || m.runs() && len(m.Name) > 63 || !isRBAC && len(validation.IsDNS1123Subdomain(m.Name)) > 0) {
+		if m.Name != "" && (len(m.Name) > 253 || m.runs() && len(m.Name) > 63 ||
+			!isRBAC && len(validation.IsDNS1123Subdomain(m.Name)) > 0) {
 			r.Errorf("%s has no valid name", m)
 		}
 		if m.origin == nil {
@@ -217,7 +229,8 @@ func (r *run) namesAreSound() {
 		for i, was := range m.origin.requires() {
 			now := m.requires()[i]
 			// By hand, an event's objects find a live claim where it is.
-			if len(named(r.in, was)) > 0 && len(named(r.out, now)) == 0 && !r.predicts("stuck", m) && (r.options.Event == "" || was.kind != "PersistentVolumeClaim") {
+			if len(named(r.in, was)) > 0 && len(named(r.out, now)) == 0 && !r.predicts("stuck", m) &&
+				(r.options.Event == "" || was.kind != "PersistentVolumeClaim") {
 				r.Errorf("%s refers to %v, which is no longer there", m, now)
 			}
 		}
@@ -231,7 +244,8 @@ func (r *run) nobodyGainsRights() {
 			continue
 		}
 		for _, binding := range r.out {
-			if binding.grantsTo(m.account()) && (binding.origin == nil || !binding.origin.grantsTo(m.origin.account())) {
+			if binding.grantsTo(m.account()) &&
+				(binding.origin == nil || !binding.origin.grantsTo(m.origin.account())) {
 				r.Errorf("%s gains rights through %s", m, binding)
 			}
 		}
@@ -240,12 +254,14 @@ func (r *run) nobodyGainsRights() {
 
 func (r *run) nothingRunsOutOfTurn() {
 	for _, m := range r.out {
-		if m.origin == nil || m.origin.Annotations[argoHook] != "" || m.origin.Annotations[helmHook] == "" || m.origin.has(helmHook, append(syncEvents, "crd-install")...) {
+		if m.origin == nil || m.origin.Annotations[argoHook] != "" || m.origin.Annotations[helmHook] == "" ||
+			m.origin.has(helmHook, append(syncEvents, "crd-install")...) {
 			continue
 		}
 		// For an old Argo CD, what a delete Job uses may have to stand, with a warning.
 		stands := !m.runs() && r.reports("blocking-delete-hook", m) && r.options.ArgoCDVersion != ""
-		if onlyAtDeletion := m.has(argoHook, "PreDelete", "PostDelete") && len(m.list(argoHook)) == 1; !onlyAtDeletion && !stands {
+		if onlyAtDeletion := m.has(argoHook, "PreDelete", "PostDelete") &&
+			len(m.list(argoHook)) == 1; !onlyAtDeletion && !stands {
 			r.Errorf("%s is applied at install, but is only for %s", m, m.origin.Annotations[helmHook])
 		}
 	}
@@ -255,8 +271,10 @@ func (r *run) dataIsKept() {
 	for _, in := range r.in {
 		isVolume := slices.Contains([]string{"PersistentVolumeClaim", "Namespace", "CustomResourceDefinition"}, in.Kind)
 		left := !in.has(helmPolicy, "hook-succeeded") || in.Kind == "CustomResourceDefinition"
-		if !isVolume && in.Kind != "Secret" || !in.has(helmHook, syncEvents...) || !left || len(named(r.in, in.id())) > 1 ||
-			in.has("argocd.argoproj.io/hook-delete-policy", "HookSucceeded") || in.has(argoHook, "PreDelete", "PostDelete", "Skip") {
+		if !isVolume && in.Kind != "Secret" || !in.has(helmHook, syncEvents...) || !left ||
+			len(named(r.in, in.id())) > 1 ||
+			in.has("argocd.argoproj.io/hook-delete-policy", "HookSucceeded") ||
+			in.has(argoHook, "PreDelete", "PostDelete", "Skip") {
 			continue
 		}
 		out := named(r.out, in.id())
@@ -267,7 +285,8 @@ func (r *run) dataIsKept() {
 			r.Errorf("%s is gone", in)
 		case !out[0].has("argocd.argoproj.io/sync-options", "Delete=false"):
 			r.Errorf("%s would be deleted with the application", in)
-		case out[0].Annotations[argoHook] != "" && out[0].Annotations["argocd.argoproj.io/hook-delete-policy"] != "HookFailed" && !recreatedByHelm && !r.reports("recreated-data", in):
+		case out[0].Annotations[argoHook] != "" && out[0].Annotations["argocd.argoproj.io/hook-delete-policy"] !=
+			"HookFailed" && !recreatedByHelm && !r.reports("recreated-data", in):
 			r.Errorf("%s would be deleted at each sync", in)
 		case out[0].Annotations[argoHook] == "" && !out[0].has("argocd.argoproj.io/sync-options", "Prune=false"):
 			r.Errorf("%s could be pruned", in)
@@ -285,9 +304,13 @@ func (r *run) switchingSidesPrunesNothing(input, namespace string) {
 	}
 	tracked := func(all []*manifest) (ids []identity) {
 		for _, m := range all {
-			// With no hooks in the engine, the other side's hooks leave the output. A claim may do so if it is not pruned, or if Helm deletes it too.
-			helmDeletes := slices.ContainsFunc(r.in, func(in *manifest) bool { return in.tag == m.tag && in.has(helmPolicy, "hook-succeeded") })
-			if m.Annotations[argoHook] == "" && (!r.isStaged() || m.Kind == "PersistentVolumeClaim" && !m.isKeptInStages() && !helmDeletes) {
+			// With no hooks in the engine, the other side's hooks leave the output.
+			// A claim may do so if it is not pruned, or if Helm deletes it too.
+			helmDeletes := slices.ContainsFunc(r.in, func(in *manifest) bool {
+				return in.tag == m.tag && in.has(helmPolicy, "hook-succeeded")
+			})
+			if m.Annotations[argoHook] == "" &&
+				(!r.isStaged() || m.Kind == "PersistentVolumeClaim" && !m.isKeptInStages() && !helmDeletes) {
 				ids = append(ids, m.id())
 			}
 		}
@@ -310,9 +333,10 @@ func (r *run) findingsSayWhatToDo() {
 func (r *run) finds(m *manifest, match func(transform.Finding) bool) bool {
 	m = cmp.Or(m.origin, m)
 	return slices.ContainsFunc(r.findings, func(f transform.Finding) bool {
-		return match(f) && slices.ContainsFunc(append(slices.Clone(f.Related), f.Object), func(o transform.Object) bool {
-			return o.Kind == m.Kind && o.Name == cmp.Or(m.Name, m.GenerateName)
-		})
+		return match(f) &&
+			slices.ContainsFunc(append(slices.Clone(f.Related), f.Object), func(o transform.Object) bool {
+				return o.Kind == m.Kind && o.Name == cmp.Or(m.Name, m.GenerateName)
+			})
 	})
 }
 

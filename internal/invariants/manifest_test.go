@@ -111,7 +111,8 @@ func (m *manifest) readPod() error {
 }
 
 func isClusterScoped(kind string) bool {
-	return strings.HasPrefix(kind, "Cluster") || strings.HasSuffix(kind, "WebhookConfiguration") || strings.HasSuffix(kind, "Class") ||
+	return strings.HasPrefix(kind, "Cluster") || strings.HasSuffix(kind, "WebhookConfiguration") ||
+		strings.HasSuffix(kind, "Class") ||
 		slices.Contains([]string{"Namespace", "CustomResourceDefinition", "APIService"}, kind)
 }
 
@@ -135,7 +136,9 @@ func (m *manifest) number(annotation string) int {
 func (m *manifest) runs() bool { return m.Kind == "Job" || m.Kind == "Pod" }
 
 func (m *manifest) account() identity {
-	return identity{"ServiceAccount", m.Namespace, cmp.Or(m.pod.ServiceAccountName, m.pod.DeprecatedServiceAccount, "default")}
+	return identity{
+		"ServiceAccount", m.Namespace, cmp.Or(m.pod.ServiceAccountName, m.pod.DeprecatedServiceAccount, "default"),
+	}
 }
 
 func (m *manifest) role() identity {
@@ -147,7 +150,8 @@ func (m *manifest) role() identity {
 
 func (m *manifest) grantsTo(account identity) bool {
 	return slices.ContainsFunc(m.Subjects, func(s rbacv1.Subject) bool {
-		return s.Kind == "ServiceAccount" && s.Name == account.name && cmp.Or(s.Namespace, m.Namespace) == account.namespace ||
+		return s.Kind == "ServiceAccount" && s.Name == account.name &&
+			cmp.Or(s.Namespace, m.Namespace) == account.namespace ||
 			s.Kind == "Group" && s.Name == "system:serviceaccounts:"+account.namespace
 	})
 }

@@ -54,7 +54,8 @@ func (helmPlayer) hooks(c *cluster, all []*manifest, event string) {
 		if !m.has(helmHook, event) {
 			continue
 		}
-		if m.Name != "" && !m.isCRD() && (m.Annotations[helmPolicy] == "" || m.has(helmPolicy, "before-hook-creation")) {
+		if m.Name != "" && !m.isCRD() &&
+			(m.Annotations[helmPolicy] == "" || m.has(helmPolicy, "before-hook-creation")) {
 			c.remove(m)
 		}
 		if c.create(m); m.has(helmPolicy, "hook-succeeded") && !m.isCRD() {
@@ -102,13 +103,15 @@ func (argoPlayer) isHook(m *manifest) bool {
 }
 
 func (argoPlayer) isSyncHook(m *manifest) bool {
-	return m.has(argoHook, "PreSync", "Sync", "PostSync") || m.Annotations[argoHook] == "" && m.has(helmHook, syncEvents...)
+	return m.has(argoHook, "PreSync", "Sync", "PostSync") ||
+		m.Annotations[argoHook] == "" && m.has(helmHook, syncEvents...)
 }
 
 func (argoPlayer) policies(m *manifest) (before, succeeded, failed bool) {
 	succeeded = m.has(argoPolicy, "HookSucceeded") || m.has(helmPolicy, "hook-succeeded")
 	failed = m.has(argoPolicy, "HookFailed") || m.has(helmPolicy, "hook-failed")
-	return m.has(argoPolicy, "BeforeHookCreation") || m.has(helmPolicy, "before-hook-creation") || !succeeded && !failed, succeeded, failed
+	return m.has(argoPolicy, "BeforeHookCreation") || m.has(helmPolicy, "before-hook-creation") ||
+		!succeeded && !failed, succeeded, failed
 }
 
 func (a argoPlayer) sync(c *cluster, all []*manifest, fails bool) {
@@ -145,7 +148,9 @@ func (a argoPlayer) prune(c *cluster, all []*manifest) {
 
 func (a argoPlayer) uninstall(c *cluster, all []*manifest) {
 	hooksOf := func(phase, event string) []*manifest {
-		hooks := slices.DeleteFunc(slices.Clone(all), func(m *manifest) bool { return m.Name == "" || !m.has(argoHook, phase) && !m.has(helmHook, event) })
+		hooks := slices.DeleteFunc(slices.Clone(all), func(m *manifest) bool {
+			return m.Name == "" || !m.has(argoHook, phase) && !m.has(helmHook, event)
+		})
 		for _, m := range hooks {
 			c.create(m)
 		}

@@ -29,16 +29,19 @@ func (g generator) some(label string, least, most int, choices ...string) []stri
 
 func (g generator) annotations(kind string) string {
 	text := ""
-	events := g.some("events", 0, 3, "pre-install", "pre-upgrade", "post-install", "post-upgrade", "pre-delete", "post-delete", "test", "pre-rollback")
+	events := g.some("events", 0, 3, "pre-install", "pre-upgrade", "post-install", "post-upgrade", "pre-delete",
+		"post-delete", "test", "pre-rollback")
 	if len(events) == 0 {
 		if kind == "Deployment" {
-			return g.pick("wave", "", "    argocd.argoproj.io/sync-wave: \"-2\"\n", "    argocd.argoproj.io/sync-wave: \"3\"\n")
+			return g.pick("wave", "", "    argocd.argoproj.io/sync-wave: \"-2\"\n",
+				"    argocd.argoproj.io/sync-wave: \"3\"\n")
 		}
 		return ""
 	}
 	text += "    helm.sh/hook: " + strings.Join(events, ",") + "\n"
 	text += g.pick("weight", "", "    helm.sh/hook-weight: \"-1\"\n", "    helm.sh/hook-weight: \"1\" # later\n")
-	if policies := g.some("policies", 0, 2, "hook-succeeded", "before-hook-creation", "hook-failed"); len(policies) > 0 {
+	if policies := g.some("policies", 0, 2, "hook-succeeded", "before-hook-creation",
+		"hook-failed"); len(policies) > 0 {
 		text += "    helm.sh/hook-delete-policy: " + strings.Join(policies, ",") + "\n"
 	}
 	if kind == "Job" && rapid.IntRange(0, 7).Draw(g.T, "pinned") == 7 {
@@ -49,30 +52,38 @@ func (g generator) annotations(kind string) string {
 
 func (g generator) pod(restart string) string {
 	volumes := ""
-	for i, kind := range g.some("volumes", 0, 2, "secret: {secretName: %s}", "configMap: {name: %s}", "persistentVolumeClaim: {claimName: %s}") {
+	for i, kind := range g.some("volumes", 0, 2, "secret: {secretName: %s}", "configMap: {name: %s}",
+		"persistentVolumeClaim: {claimName: %s}") {
 		volumes += fmt.Sprintf("{name: v%d, "+kind+"}, ", i, g.name())
 	}
 	return fmt.Sprintf("{restartPolicy: %s, %s containers: [{name: main, image: example.org/shop}], volumes: [%s]}",
-		restart, g.pick("account", "", "serviceAccountName: a,", "serviceAccountName: a,", "serviceAccount: b,"), volumes)
+		restart, g.pick("account", "", "serviceAccountName: a,", "serviceAccountName: a,", "serviceAccount: b,"),
+		volumes)
 }
 
 func (g generator) object() (kind, name, text string) {
-	kind = g.pick("kind", "Job", "Job", "Job", "Pod", "Deployment", "ServiceAccount", "ServiceAccount", "Role", "ClusterRole",
-		"RoleBinding", "ClusterRoleBinding", "Secret", "ConfigMap", "PersistentVolumeClaim", "ValidatingWebhookConfiguration")
+	kind = g.pick("kind", "Job", "Job", "Job", "Pod", "Deployment", "ServiceAccount", "ServiceAccount", "Role",
+		"ClusterRole",
+		"RoleBinding", "ClusterRoleBinding", "Secret", "ConfigMap", "PersistentVolumeClaim",
+		"ValidatingWebhookConfiguration")
 	apiVersion, body := "v1", ""
 	switch kind {
 	case "Job":
-		apiVersion, body = "batch/v1", "spec:\n"+g.pick("ttl", "", "", "  ttlSecondsAfterFinished: 0\n")+"  template:\n    spec: "+g.pod("Never")
+		apiVersion, body = "batch/v1", "spec:\n"+g.pick("ttl", "", "", "  ttlSecondsAfterFinished: 0\n")+
+			"  template:\n    spec: "+g.pod("Never")
 	case "Pod":
 		body = "spec: " + g.pod("Never")
 	case "Deployment":
 		apiVersion, body = "apps/v1", "spec:\n  template:\n    spec: "+g.pod("Always")
 	case "Role", "ClusterRole":
-		apiVersion, body = "rbac.authorization.k8s.io/v1", "rules:\n- {apiGroups: [''], resources: [secrets], verbs: [get], resourceNames: [a]}"
+		apiVersion, body = "rbac.authorization.k8s.io/v1",
+			"rules:\n- {apiGroups: [''], resources: [secrets], verbs: [get], resourceNames: [a]}"
 	case "RoleBinding", "ClusterRoleBinding":
 		apiVersion = "rbac.authorization.k8s.io/v1"
-		body = fmt.Sprintf("roleRef: {kind: %s, name: %s}\nsubjects:", g.pick("role", strings.TrimSuffix(kind, "Binding"), "ClusterRole"), g.name())
-		for _, subject := range g.some("subjects", 1, 2, "ServiceAccount, name: a, namespace: shop", "ServiceAccount, name: b, namespace: shop",
+		body = fmt.Sprintf("roleRef: {kind: %s, name: %s}\nsubjects:",
+			g.pick("role", strings.TrimSuffix(kind, "Binding"), "ClusterRole"), g.name())
+		for _, subject := range g.some("subjects", 1, 2, "ServiceAccount, name: a, namespace: shop",
+			"ServiceAccount, name: b, namespace: shop",
 			"ServiceAccount, name: default, namespace: shop", "Group, name: 'system:serviceaccounts:shop'") {
 			body += "\n- {kind: " + subject + "}"
 		}

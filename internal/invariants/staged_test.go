@@ -22,12 +22,15 @@ func (m *manifest) isKeptInStages() bool {
 
 func (r *run) stagedDataIsKept() {
 	for _, in := range r.in {
-		isData := slices.Contains([]string{"PersistentVolumeClaim", "Namespace", "CustomResourceDefinition", "Secret"}, in.Kind)
-		if !isData || !in.has(helmHook, syncEvents...) || in.has(helmPolicy, "hook-succeeded") || len(named(r.in, in.id())) > 1 {
+		isData := slices.Contains([]string{"PersistentVolumeClaim", "Namespace", "CustomResourceDefinition", "Secret"},
+			in.Kind)
+		if !isData || !in.has(helmHook, syncEvents...) || in.has(helmPolicy, "hook-succeeded") ||
+			len(named(r.in, in.id())) > 1 {
 			continue
 		}
 		switch out := named(r.out, in.id()); {
-		case len(out) == 0 && r.reports("lifecycle", in) && in.Kind == "Secret" && in.has(helmHook, "pre-upgrade", "post-upgrade"):
+		case len(out) == 0 && r.reports("lifecycle", in) && in.Kind == "Secret" &&
+			in.has(helmHook, "pre-upgrade", "post-upgrade"):
 		case len(out) == 0:
 			r.Errorf("%s is gone", in)
 		case !out[0].isKeptInStages():
@@ -38,11 +41,13 @@ func (r *run) stagedDataIsKept() {
 	}
 }
 
-// stagedDifferencesAreFindings demands that each hook Job is in a stage on Helm's side of the release, in Helm's order, or is reported.
+// stagedDifferencesAreFindings demands that each hook Job is in a stage on Helm's side of the release, in Helm's order,
+// or is reported.
 func (r *run) stagedDifferencesAreFindings() {
 	for _, event := range append(slices.Clone(syncEvents), "pre-delete", "post-delete") {
 		when, side, _ := strings.Cut(event, "-")
-		if lifecycle := cmp.Or(r.options.Lifecycle, "both"); lifecycle != "both" && side != lifecycle && side != "delete" {
+		if lifecycle := cmp.Or(r.options.Lifecycle, "both"); lifecycle != "both" && side != lifecycle &&
+			side != "delete" {
 			continue
 		}
 		previous := -1
@@ -50,7 +55,9 @@ func (r *run) stagedDifferencesAreFindings() {
 			at := slices.IndexFunc(r.out, func(m *manifest) bool {
 				return m.origin == job && side != "delete" && strings.HasPrefix(m.Annotations[stageAnnotation], when)
 			})
-			isBesideRelease := at < 0 && slices.ContainsFunc(r.out, func(m *manifest) bool { return m.origin == job && m.Annotations[stageAnnotation] == "release" })
+			isBesideRelease := at < 0 && slices.ContainsFunc(r.out, func(m *manifest) bool {
+				return m.origin == job && m.Annotations[stageAnnotation] == "release"
+			})
 			switch {
 			case isBesideRelease && !r.predicts("timing", job):
 				r.Errorf("%s silently runs beside the release at %s", job, event)
@@ -76,7 +83,8 @@ func (r *run) hooksStayHooks() {
 			switch {
 			case i < 0 && !r.finds(in, func(transform.Finding) bool { return true }):
 				r.Errorf("%s silently loses the event %s", in, event)
-			case i >= 0 && in.Kind == "PersistentVolumeClaim" && !in.has(helmPolicy, "hook-succeeded") && r.out[i].Annotations[helmPolicy] != in.Annotations[helmPolicy]:
+			case i >= 0 && in.Kind == "PersistentVolumeClaim" && !in.has(helmPolicy, "hook-succeeded") &&
+				r.out[i].Annotations[helmPolicy] != in.Annotations[helmPolicy]:
 				r.Errorf("%s gains a delete policy", in)
 			}
 		}

@@ -15,8 +15,10 @@ import (
 
 // The kinds that hold data, or of which nothing is known.
 var dataKinds = [][2]string{
-	{"example.org/v1", "Ledger"}, {"example.org/v1", "Ledger"}, {"snapshot.storage.k8s.io/v1", "VolumeSnapshot"}, {"v1", "Secret"}, {"v1", "ConfigMap"},
-	{"v1", "PersistentVolumeClaim"}, {"coordination.k8s.io/v1", "Lease"}, {"apiextensions.k8s.io/v1", "CustomResourceDefinition"},
+	{"example.org/v1", "Ledger"}, {"example.org/v1", "Ledger"}, {"snapshot.storage.k8s.io/v1", "VolumeSnapshot"},
+	{"v1", "Secret"}, {"v1", "ConfigMap"},
+	{"v1", "PersistentVolumeClaim"}, {"coordination.k8s.io/v1", "Lease"},
+	{"apiextensions.k8s.io/v1", "CustomResourceDefinition"},
 }
 
 func (g generator) lifetimes() string {
@@ -24,12 +26,15 @@ func (g generator) lifetimes() string {
 	for i := range rapid.IntRange(1, 5).Draw(g.T, "objects") {
 		kind := rapid.SampledFrom(append([][2]string{{"batch/v1", "Job"}}, dataKinds...)).Draw(g.T, "kind")
 		name, annotations, body := fmt.Sprintf("name: o%d", i), []string{"made: here"}, ""
-		if events := g.some("events", 0, 3, append([]string{"pre-delete", "post-delete"}, syncEvents...)...); len(events) > 0 {
+		if events := g.some("events", 0, 3,
+			append([]string{"pre-delete", "post-delete"}, syncEvents...)...); len(events) > 0 {
 			annotations = append(annotations, fmt.Sprintf("%s: %q", helmHook, strings.Join(events, ",")))
-			if policies := g.some("policies", 0, 2, "hook-failed", "never", "before-hook-creation", "hook-succeeded"); len(policies) > 0 {
+			if policies := g.some("policies", 0, 2, "hook-failed", "never", "before-hook-creation",
+				"hook-succeeded"); len(policies) > 0 {
 				annotations = append(annotations, fmt.Sprintf("%s: %q", helmPolicy, strings.Join(policies, ",")))
 			}
-			annotations = append(annotations, g.pick("author", "a: b", "a: b", "a: b", argoPolicy+": HookFailed", argoHook+": PreSync"))
+			annotations = append(annotations,
+				g.pick("author", "a: b", "a: b", "a: b", argoPolicy+": HookFailed", argoHook+": PreSync"))
 			if kind[1] == "VolumeSnapshot" && rapid.Bool().Draw(g.T, "generated") {
 				name = fmt.Sprintf("generateName: o%d-", i)
 			}
@@ -38,7 +43,8 @@ func (g generator) lifetimes() string {
 		if kind[1] == "Job" {
 			body = "spec: {template: {spec: {containers: [{name: main, image: example.org/shop}]}}}\n"
 		}
-		release += fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata:\n  %s\n  annotations: {%s}\n%s", kind[0], kind[1], name, strings.Join(annotations, ", "), body)
+		release += fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata:\n  %s\n  annotations: {%s}\n%s", kind[0],
+			kind[1], name, strings.Join(annotations, ", "), body)
 	}
 	return tagged(release)
 }
@@ -46,7 +52,8 @@ func (g generator) lifetimes() string {
 // outcome is what one step has left and created, by tag.
 type outcome struct {
 	step string
-	// kept holds the objects that were there before the step and are untouched, and what the deletion has made and left.
+	// kept holds the objects that were there before the step and are untouched, and what the deletion has made and
+	// left.
 	kept, created map[string]bool
 }
 
@@ -78,7 +85,9 @@ func play(p player, all []*manifest, ending string) []outcome {
 
 // TestThreeWays plays each release under Helm, under the engine alone, and under the engine behind rehook.
 func TestThreeWays(t *testing.T) {
-	for engine, p := range map[transform.Engine]player{transform.ArgoCD: argoPlayer{}, transform.Flux: stagedPlayer{}, transform.Plain: stagedPlayer{}} {
+	for engine, p := range map[transform.Engine]player{
+		transform.ArgoCD: argoPlayer{}, transform.Flux: stagedPlayer{}, transform.Plain: stagedPlayer{},
+	} {
 		t.Run(string(engine), func(t *testing.T) {
 			property.Check(t, 500, func(t *rapid.T) {
 				g := generator{t}

@@ -69,7 +69,8 @@ func (r *run) runOf(job *manifest, event string) (*manifest, moment) {
 	for _, m := range r.out {
 		for _, candidate := range m.moments() {
 			wanted := map[string]int{"pre-delete": preDeletePhase, "post-delete": postDeletePhase}[event]
-			if m.origin != job || wanted != 0 && candidate.phase != wanted || wanted == 0 && candidate.phase >= preDeletePhase {
+			if m.origin != job || wanted != 0 && candidate.phase != wanted ||
+				wanted == 0 && candidate.phase >= preDeletePhase {
 				continue
 			}
 			if found == nil || candidate.compare(at) < 0 == strings.HasPrefix(event, "pre-") {
@@ -82,9 +83,12 @@ func (r *run) runOf(job *manifest, event string) (*manifest, moment) {
 
 // jobsAt returns the event's Jobs and Pods in Helm's order.
 func (r *run) jobsAt(event string) []*manifest {
-	jobs := slices.DeleteFunc(slices.Clone(r.in), func(m *manifest) bool { return !m.runs() || !m.has(helmHook, event) })
+	jobs := slices.DeleteFunc(slices.Clone(r.in), func(m *manifest) bool {
+		return !m.runs() || !m.has(helmHook, event)
+	})
 	slices.SortStableFunc(jobs, func(a, b *manifest) int {
-		return cmp.Or(cmp.Compare(a.number("helm.sh/hook-weight"), b.number("helm.sh/hook-weight")), cmp.Compare(a.Name, b.Name), cmp.Compare(b.Kind, a.Kind))
+		return cmp.Or(cmp.Compare(a.number("helm.sh/hook-weight"), b.number("helm.sh/hook-weight")),
+			cmp.Compare(a.Name, b.Name), cmp.Compare(b.Kind, a.Kind))
 	})
 	return jobs
 }
@@ -92,7 +96,8 @@ func (r *run) jobsAt(event string) []*manifest {
 // differencesAreFindings walks Helm's events, and demands a finding wherever Argo CD would do otherwise.
 func (r *run) differencesAreFindings() {
 	for _, event := range append(slices.Clone(syncEvents), "pre-delete", "post-delete") {
-		if side := cmp.Or(r.options.Lifecycle, "both"); side != "both" && !strings.HasSuffix(event, side) && !strings.HasSuffix(event, "delete") {
+		if side := cmp.Or(r.options.Lifecycle, "both"); side != "both" && !strings.HasSuffix(event, side) &&
+			!strings.HasSuffix(event, "delete") {
 			continue
 		}
 		var previous *manifest
@@ -105,8 +110,10 @@ func (r *run) differencesAreFindings() {
 				}
 				continue
 			}
-			bothHeld := previous != nil && strings.Contains(previous.Annotations["rehook/held"], "order") && strings.Contains(m.Annotations["rehook/held"], "order")
-			if order := previousAt.compare(at); previous != nil && (order > 0 || order == 0 && !bothHeld) && !r.predicts("order", m) {
+			bothHeld := previous != nil && strings.Contains(previous.Annotations["rehook/held"], "order") &&
+				strings.Contains(m.Annotations["rehook/held"], "order")
+			if order := previousAt.compare(at); previous != nil && (order > 0 || order == 0 && !bothHeld) &&
+				!r.predicts("order", m) {
 				r.Errorf("at %s, %s silently fails to wait for %s", event, m, previous)
 			}
 			previous, previousAt = m, at
@@ -125,7 +132,8 @@ func (r *run) checkSides(m *manifest, event string, at moment) {
 	// A single run in place of the one that Helm has on the other side of the apply is no extra run.
 	opposite := map[string]string{"pre": "post", "post": "pre"}[when] + strings.TrimPrefix(other, when)
 	moved := m.origin.has(helmHook, opposite) && len(m.moments()) == 1 && r.predicts("timing", m)
-	if !m.origin.has(helmHook, other) && cmp.Or(r.options.Lifecycle, "both") == "both" && !m.has("rehook/held", side) && !r.predicts("extra", m) && !moved {
+	if !m.origin.has(helmHook, other) && cmp.Or(r.options.Lifecycle, "both") == "both" && !m.has("rehook/held", side) &&
+		!r.predicts("extra", m) && !moved {
 		r.Errorf("%s silently runs at %s too", m, other)
 	}
 	for _, workload := range r.out {
@@ -157,7 +165,8 @@ func (r *run) checkNeeds(m *manifest, event string, at moment) {
 	}
 	for _, binding := range r.in {
 		// Of two bindings with one name, Helm has only one at a time.
-		if !binding.grantsTo(m.origin.account()) || !helmHas(binding, event) || !underHelm(binding.role()) || len(named(r.in, binding.id())) > 1 {
+		if !binding.grantsTo(m.origin.account()) || !helmHas(binding, event) || !underHelm(binding.role()) ||
+			len(named(r.in, binding.id())) > 1 {
 			continue
 		}
 		if !r.predicts("rights", m) && !slices.ContainsFunc(r.out, func(o *manifest) bool {

@@ -54,7 +54,9 @@ func Pages(root string) ([]Page, error) {
 func Read(path string) (Page, error) {
 	data, err := os.ReadFile(path)
 	text := string(data)
-	page := Page{Name: strings.TrimSuffix(filepath.Base(path), ".md"), Path: path, Prose: block.ReplaceAllString(text, "")}
+	page := Page{
+		Name: strings.TrimSuffix(filepath.Base(path), ".md"), Path: path, Prose: block.ReplaceAllString(text, ""),
+	}
 	for _, at := range block.FindAllStringIndex(text, -1) {
 		parts := block.FindStringSubmatch(text[at[0]:at[1]])
 		page.Blocks = append(page.Blocks, Block{

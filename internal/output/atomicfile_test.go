@@ -29,7 +29,8 @@ func TestReadersNeverSeeAPart(t *testing.T) {
 		done <- err
 	}()
 	for len(done) == 0 {
-		if data, err := os.ReadFile(path); err != nil || !bytes.Equal(data, contents[0]) && !bytes.Equal(data, contents[1]) {
+		if data, err := os.ReadFile(path); err != nil ||
+			!bytes.Equal(data, contents[0]) && !bytes.Equal(data, contents[1]) {
 			t.Errorf("read %d bytes, error %v", len(data), err)
 			break
 		}

@@ -58,12 +58,16 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		prepare func(dir, outside string) error
 		want    string
 	}{
-		"a link in a folder's place": {func(dir, outside string) error { return os.Symlink(outside, filepath.Join(dir, "c")) }, "c is a link"},
+		"a link in a folder's place": {
+			func(dir, outside string) error { return os.Symlink(outside, filepath.Join(dir, "c")) }, "c is a link",
+		},
 		"a link in the place of rehook's file": {func(dir, outside string) error {
 			check(t, os.Remove(filepath.Join(dir, "top.yaml")))
 			return os.Symlink(filepath.Join(outside, "mine.yaml"), filepath.Join(dir, "top.yaml"))
 		}, "top.yaml is a link"},
-		"a file in a folder's place": {func(dir, _ string) error { return os.WriteFile(filepath.Join(dir, "c"), nil, 0o600) }, "c is in the way"},
+		"a file in a folder's place": {
+			func(dir, _ string) error { return os.WriteFile(filepath.Join(dir, "c"), nil, 0o600) }, "c is in the way",
+		},
 		"a list that leads outside": {func(dir, _ string) error {
 			return os.WriteFile(filepath.Join(dir, listName), []byte("../outside/mine.yaml\n"), 0o600)
 		}, listName + ":1"},

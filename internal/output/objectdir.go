@@ -29,7 +29,8 @@ func (f Folder) WriteObjects(r *release.Release, ordered bool) error {
 	return f.Sync(r, files)
 }
 
-// orderPrefixes numbers the stages, and the kinds within each as Helm orders them, so that a new object renames no other file.
+// orderPrefixes numbers the stages, and the kinds within each as Helm orders them, so that a new object renames no
+// other file.
 // Where a stage goes back to an earlier kind, a new number starts.
 func orderPrefixes(objects []*release.Object) []string {
 	steps, step := make([]int, len(objects)), 0

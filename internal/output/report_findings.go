@@ -52,7 +52,9 @@ func Text(w io.Writer, findings []finding.Finding, host finding.Host) error {
 	if !slices.ContainsFunc(findings, isNews) {
 		return nil
 	}
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Accepted && f.Severity != finding.Error })
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		return f.Accepted && f.Severity != finding.Error
+	})
 	var out strings.Builder
 	current, older := SplitOlder(findings, host)
 	for _, g := range finding.Groups(current) {
@@ -165,7 +167,8 @@ func SplitOlder(findings []finding.Finding, host finding.Host) (current []findin
 	if len(rules) == 0 {
 		return current, ""
 	}
-	return current, fmt.Sprintf("%s %s Argo CD before %s can hang on or skip hooks here (%s). Say which version you run, with %s.",
+	return current, fmt.Sprintf(
+		"%s %s Argo CD before %s can hang on or skip hooks here (%s). Say which version you run, with %s.",
 		older.Severity, strings.Join(rules, " "), newest, Names(older.Names()), host.Spell(finding.ArgoCDVersion))
 }
 

@@ -2,9 +2,11 @@ package output
 
 import "strings"
 
-// markup holds what Markdown, a table, or a forge's links and mentions would act on. A space of no width breaks the last two.
+// markup holds what Markdown, a table, or a forge's links and mentions would act on.
+// A space of no width breaks the last two.
 var markup = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "`", "\\`", "~", `\~`, "$", `\$`,
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "`",
+	"\\`", "~", `\~`, "$", `\$`,
 	"@", "&#64;&#8203;", "#", "&#35;&#8203;", "://", ":&#8203;//", "www.", "www&#8203;.",
 )
 

@@ -34,7 +34,8 @@ type Match struct {
 }
 
 func (m Match) String() string {
-	text := fmt.Sprintf("kind %s, name %s, event %s", cmp.Or(m.Kind, "any"), cmp.Or(m.Name, "any"), cmp.Or(m.Event.String(), "any"))
+	text := fmt.Sprintf("kind %s, name %s, event %s", cmp.Or(m.Kind, "any"), cmp.Or(m.Name, "any"),
+		cmp.Or(m.Event.String(), "any"))
 	for _, field := range [][2]string{{"subchart", m.Subchart}, {"template", m.Template}, {"labels", m.Labels}} {
 		if field[1] != "" {
 			text += ", " + field[0] + " " + field[1]
@@ -48,8 +49,10 @@ func (m Match) Matches(o *release.Object) bool {
 	// Argo CD's sync phases do not say which event they stand for; its delete phases do.
 	events := o.Hook.Events | argocd.HookOf(o).Phases&release.Delete
 	nameMatches, _ := path.Match(cmp.Or(m.Name, "*"), cmp.Or(o.Name, o.Origin().GenerateName))
-	return nameMatches && (m.Kind == "" || strings.EqualFold(m.Kind, o.Kind)) && (m.Event == 0 || events.Has(m.Event)) &&
-		(m.Subchart == "" || o.IsFromSubchart(m.Subchart)) && (m.Template == "" || o.IsFromTemplate(m.Template)) && m.Selector.Matches(o)
+	return nameMatches && (m.Kind == "" || strings.EqualFold(m.Kind, o.Kind)) &&
+		(m.Event == 0 || events.Has(m.Event)) &&
+		(m.Subchart == "" || o.IsFromSubchart(m.Subchart)) && (m.Template == "" || o.IsFromTemplate(m.Template)) &&
+		m.Selector.Matches(o)
 }
 
 // rememberOverrides writes the rules that the config turns off or accepts onto

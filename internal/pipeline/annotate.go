@@ -19,7 +19,9 @@ func annotateWarnings(r *release.Release, findings []finding.Finding) {
 	if len(editable) == 0 {
 		return
 	}
-	fallback := editable[max(slices.IndexFunc(editable, func(o *release.Object) bool { return o.Tracked && !o.IsCRD() }), 0)]
+	fallback := editable[max(slices.IndexFunc(editable, func(o *release.Object) bool {
+		return o.Tracked && !o.IsCRD()
+	}), 0)]
 	subjects := map[finding.Object]*release.Object{}
 	for _, o := range slices.Backward(editable) {
 		subjects[o.Describe()] = o

@@ -78,7 +78,8 @@ func parseConfig(text []byte) (Config, error) {
 	}
 	if f.APIVersion != ConfigAPIVersion || f.Kind != ConfigKind {
 		if wrongFields == nil || !strings.Contains(wrongFields.Errors[0], "already defined") {
-			return Config{}, fmt.Errorf("this release of rehook reads a config with apiVersion: %s and kind: %s", ConfigAPIVersion, ConfigKind)
+			return Config{}, fmt.Errorf("this release of rehook reads a config with apiVersion: %s and kind: %s",
+				ConfigAPIVersion, ConfigKind)
 		}
 	}
 	if wrongFields != nil {

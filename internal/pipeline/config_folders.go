@@ -22,8 +22,9 @@ type Folders struct {
 // FolderOptions sets them one by one.
 var FolderOptions = []Option{
 	{Key: "outputDir", Flag: "output-dir", Value: "DIR",
-		Usage: "write a file for each object; with --engine flux, in a folder for each stage, with the Kustomizations that chain them",
-		Set:   text(func(c *Config) *string { return &c.OutputDir })},
+		Usage: "write a file for each object; with --engine flux, in a folder for each stage, with the " +
+			"Kustomizations that chain them",
+		Set: text(func(c *Config) *string { return &c.OutputDir })},
 	{Key: "fluxSource", Flag: "flux-source", Value: "KIND/NAME",
 		Usage: "the source that holds DIR, with .NAMESPACE if it is elsewhere (default GitRepository/flux-system)",
 		Set:   text(func(c *Config) *string { return &c.FluxSource })},
@@ -43,8 +44,9 @@ var FolderOptions = []Option{
 		Usage: "how long Flux waits for a stage before it retries (default 5m)",
 		Set:   text(func(c *Config) *string { return &c.FluxTimeout })},
 	{Key: "fluxSpec", Flag: "flux-spec", Value: "YAML",
-		Usage: "more of a Kustomization's spec, such as postBuild or decryption, for the stages (default: what DIR has)",
-		Set:   text(func(c *Config) *yaml.Fragment { return &c.FluxSpec })},
+		Usage: "more of a Kustomization's spec, such as postBuild or decryption, for the stages (default: what " +
+			"DIR has)",
+		Set: text(func(c *Config) *yaml.Fragment { return &c.FluxSpec })},
 }
 
 // FluxOptions returns the options of the folder writer.
@@ -66,7 +68,8 @@ func (c Config) ValidateFolders() error {
 	case c.Output != "":
 		return errors.New("option outputDir: it excludes --output")
 	case c.Event != "":
-		return errors.New("option outputDir: the engine would apply the hooks of --event at once; print them with --output-dir=\"\" and apply them by hand")
+		return errors.New("option outputDir: the engine would apply the hooks of --event at once; print them with " +
+			"--output-dir=\"\" and apply them by hand")
 	case !Target(c.Options).Supports.StageFolders && c.Folders != Folders{OutputDir: c.OutputDir}:
 		return errors.New("the --flux-* options work only with the engine flux")
 	case !Target(c.Options).Supports.StageFolders:

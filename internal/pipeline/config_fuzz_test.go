@@ -21,8 +21,10 @@ func FuzzParse(f *testing.F) {
 	for _, options := range []string{
 		"namespace: shop\nargocdVersion: 2.10\nminTTL: 900\naccept: [ttl]",
 		"exact: true\nhelperLabels: {team: 1}\nhelperAnnotations: 'a: b'\nhelperResources: {limits: {cpu: 1}}",
-		"exact: true\nopenshift: true\nhelperPatch: {spec: {template: {metadata: {labels: {a: b}}, spec: {securityContext: null}}}}\nhelperContainerPatch: {env: [{name: A}]}",
-		"overrides:\n- {match: {subchart: 'd*', template: '*.yaml', labels: 'app=shop,!b'}, weight: -1, deadline: 9, deletePolicy: [hook-failed], reason: why}",
+		"exact: true\nopenshift: true\nhelperPatch: {spec: {template: {metadata: {labels: " +
+			"{a: b}}, spec: {securityContext: null}}}}\nhelperContainerPatch: {env: [{name: A}]}",
+		"overrides:\n- {match: {subchart: 'd*', template: '*.yaml', labels: " +
+			"'app=shop,!b'}, weight: -1, deadline: 9, deletePolicy: [hook-failed], reason: why}",
 		"overrides:\n- {match: {labels: {app: shop}, event: post-install}, events: [pre-upgrade], run: on-change}",
 		"engine: flux\noutputDir: out\nfluxSpec: {postBuild: {substitute: {a: b}}, patches: [{target: {}}]}",
 	} {

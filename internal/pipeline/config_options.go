@@ -75,9 +75,12 @@ var ConfigOptions = []Option{
 	{Key: "noHooks", Flag: "no-hooks",
 		Usage: "leave every hook out, and report what ordinary objects then lack",
 		Set:   toggle(func(c *Config) *bool { return &c.NoHooks })},
-	{Key: "event", Flag: "event", Value: "EVENT", Choices: []string{"pre-delete", "post-delete", "pre-rollback", "post-rollback", "test"},
-		Usage: "print only the objects of pre-delete, post-delete, pre-rollback, post-rollback or test, to apply by hand",
-		Set:   text(func(c *Config) *string { return &c.Event })},
+	{Key: "event", Flag: "event", Value: "EVENT", Choices: []string{
+		"pre-delete", "post-delete", "pre-rollback", "post-rollback", "test",
+	},
+		Usage: "print only the objects of pre-delete, post-delete, pre-rollback, post-rollback or test, to " +
+			"apply by hand",
+		Set: text(func(c *Config) *string { return &c.Event })},
 	{Key: "minTTL", Flag: "min-ttl", Value: "SECONDS",
 		Usage: "the floor for a hook Job's TTL (default 600)",
 		Set: func(c *Config, value string) error {

@@ -10,7 +10,8 @@ import (
 
 var engines = []Engine{
 	register(engine.ArgoCD, predict.ArgoCD, Supports{Exact: true}, []string{
-		finding.RuleOverride, finding.RuleNoHooks, finding.RuleArgoHook, finding.RuleHelmAnnotations, finding.RuleNeverRuns, finding.RuleServerFields, finding.RuleNullMetadata,
+		finding.RuleOverride, finding.RuleNoHooks, finding.RuleArgoHook, finding.RuleHelmAnnotations,
+		finding.RuleNeverRuns, finding.RuleServerFields, finding.RuleNullMetadata,
 		finding.RuleEmptyFields, finding.RuleRepeatedKeys, finding.RuleOtherWriters,
 		finding.RuleGeneratedData, finding.RuleStableName,
 
@@ -23,14 +24,16 @@ var engines = []Engine{
 
 		finding.RuleNeeds, finding.RulePostHooks, finding.RuleWaves,
 
-		finding.RuleDeletePolicy, finding.RuleKeepData, finding.RuleLateKind, finding.RulePreserveUnknownFields, finding.RuleKeepValues, finding.RuleGeneratedSecret,
+		finding.RuleDeletePolicy, finding.RuleKeepData, finding.RuleLateKind, finding.RulePreserveUnknownFields,
+		finding.RuleKeepValues, finding.RuleGeneratedSecret,
 		finding.RuleExact, finding.RuleHelperOptions, finding.RuleOperatorOrder, finding.RuleLargeObject,
 		finding.RuleApplicationSetFinalizers,
 	}),
 	register(engine.Helm, predict.Helm, Supports{Patches: true}, []string{
 		finding.RuleOverride, finding.RuleNoHooks, finding.RuleServerFields,
 
-		finding.RulePostDeleteRBAC, finding.RuleHelmTwins, finding.RuleTTL, finding.RuleHelmJobTTL, finding.RuleWorkflowTTL, finding.RuleSidecars, finding.RuleWorkflowSidecars,
+		finding.RulePostDeleteRBAC, finding.RuleHelmTwins, finding.RuleTTL, finding.RuleHelmJobTTL,
+		finding.RuleWorkflowTTL, finding.RuleSidecars, finding.RuleWorkflowSidecars,
 
 		finding.RuleBeforeHookCreation,
 		finding.RuleKeepValues,
@@ -50,8 +53,10 @@ var hookless = []string{
 	finding.RuleOverride, finding.RuleNoHooks, finding.RuleArgoPhases, finding.RuleNeverRuns, finding.RuleServerFields,
 	finding.RuleEmptyFields, finding.RuleRepeatedKeys, finding.RuleOtherWriters, finding.RuleStableName,
 
-	finding.RuleRemovalHook, finding.RuleNoDeleteHooks, finding.RuleSharedIdentity, finding.RuleState, finding.RuleKeepVolumes,
-	finding.RuleSidecars, finding.RuleWorkflowSidecars, finding.RuleOnChange, finding.RuleLifecycle, finding.RuleFilledData, finding.RuleTwoPhases,
+	finding.RuleRemovalHook, finding.RuleNoDeleteHooks, finding.RuleSharedIdentity, finding.RuleState,
+	finding.RuleKeepVolumes,
+	finding.RuleSidecars, finding.RuleWorkflowSidecars, finding.RuleOnChange, finding.RuleLifecycle,
+	finding.RuleFilledData, finding.RuleTwoPhases,
 	finding.RuleLastingRights,
 }
 

@@ -16,8 +16,10 @@ import (
 )
 
 var fuzzedOptions = []Options{
-	{}, {ArgoCDVersion: "2.10"}, {ArgoCDVersion: "2.13", AnnotationsOnly: true}, {AnnotationsOnly: true, Namespace: "shop"},
-	{Lifecycle: "install"}, {Engine: engine.Helm}, {Engine: engine.Flux}, {Engine: engine.Plain}, {Event: "post-delete"},
+	{}, {ArgoCDVersion: "2.10"}, {ArgoCDVersion: "2.13", AnnotationsOnly: true},
+	{AnnotationsOnly: true, Namespace: "shop"},
+	{Lifecycle: "install"}, {Engine: engine.Helm}, {Engine: engine.Flux}, {Engine: engine.Plain},
+	{Event: "post-delete"},
 }
 
 func caseTexts(t testing.TB) [][]byte {

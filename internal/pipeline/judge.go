@@ -31,12 +31,15 @@ func newBrief(r *release.Release, options Options, version argocd.Version) *brie
 	target := Target(options)
 	b := &brief{
 		setup: predict.Setup{
-			Simulator: target.Simulator, Version: version, Steps: Steps(options), CanBeExact: target.Supports.Exact && options.AnnotationsOnly,
-			HelmWaits: options.Wait, NoHooks: options.NoHooks, Disabled: options.Disable, NamespaceGiven: r.NamespaceGiven, Facts: options.facts,
+			Simulator: target.Simulator, Version: version, Steps: Steps(options),
+			CanBeExact: target.Supports.Exact && options.AnnotationsOnly,
+			HelmWaits:  options.Wait, NoHooks: options.NoHooks, Disabled: options.Disable,
+			NamespaceGiven: r.NamespaceGiven, Facts: options.facts,
 		},
 		policy: finding.Policy{
 			Wishes:  finding.Wishes{Accept: options.Accept, Disable: options.Disable},
-			Objects: map[finding.Object]finding.Wishes{}, BehindRehook: true, Strict: options.Strict, Host: options.Host,
+			Objects: map[finding.Object]finding.Wishes{}, BehindRehook: true, Strict: options.Strict,
+			Host: options.Host,
 		},
 	}
 	for _, o := range r.Objects() {
@@ -59,7 +62,9 @@ func (b *brief) after(rule string) {
 			w.hook = release.HelmHook{}
 		}
 		if s := w.overrides; !w.object.IsHelper() && (len(s.Accept)+len(s.Disable) > 0 || s.LeaveAlone) {
-			b.policy.Objects[w.object.Describe()] = finding.Wishes{Accept: s.Accept, Disable: s.Disable, LeaveAlone: s.LeaveAlone}
+			b.policy.Objects[w.object.Describe()] = finding.Wishes{
+				Accept: s.Accept, Disable: s.Disable, LeaveAlone: s.LeaveAlone,
+			}
 		}
 	}
 }

@@ -77,9 +77,11 @@ func (s *selector) UnmarshalYAML(n *yaml.Node) error {
 
 func (v Override) parse() (pass.Override, error) {
 	parsed := pass.Override{
-		Overrides: release.Overrides{Drop: v.Drop, LeaveAlone: v.LeaveAlone, Ordinary: v.Ordinary, Disable: v.Disable, Accept: v.Accept},
-		Hook:      pass.HookChange{Weight: v.Weight, Deadline: v.Deadline},
-		Reason:    strings.Join(strings.Fields(v.Reason), " "),
+		Overrides: release.Overrides{
+			Drop: v.Drop, LeaveAlone: v.LeaveAlone, Ordinary: v.Ordinary, Disable: v.Disable, Accept: v.Accept,
+		},
+		Hook:   pass.HookChange{Weight: v.Weight, Deadline: v.Deadline},
+		Reason: strings.Join(strings.Fields(v.Reason), " "),
 	}
 	s := &parsed.Overrides
 	var matchErr, eventsErr, runErr, policyErr error
@@ -87,20 +89,25 @@ func (v Override) parse() (pass.Override, error) {
 	s.Events, eventsErr = release.ParseEvents(v.Events)
 	s.OnChange, runErr = release.ParseRun(v.Run)
 	for _, policy := range v.DeletePolicy {
-		policyErr = cmp.Or(policyErr, unless(policy != "", "deletePolicy has an empty item"), oneOf(policy, release.HelmPolicies[:]...))
+		policyErr = cmp.Or(policyErr, unless(policy != "", "deletePolicy has an empty item"),
+			oneOf(policy, release.HelmPolicies[:]...))
 	}
 	parsed.Hook.Policies = release.HelmPolicies.Parse(v.DeletePolicy)
 	changesHook := parsed.Hook != pass.HookChange{}
 	return parsed, cmp.Or(
 		matchErr, eventsErr, runErr, policyErr, s.Validate(), checkRules(v.Accept, v.Disable),
-		unless(v.Deadline == nil || *v.Deadline > 0 && *v.Deadline <= math.MaxInt32, "the deadline must be a positive number of seconds"),
-		unless(!changesHook || !v.Drop && !v.LeaveAlone && !v.Ordinary, "deletePolicy, weight and deadline exclude drop, leaveAlone and ordinary"),
-		unless(s.ChangesRole() || s.LeaveAlone || changesHook || len(s.Disable)+len(s.Accept) > 0, "it asks for nothing"),
+		unless(v.Deadline == nil || *v.Deadline > 0 && *v.Deadline <= math.MaxInt32,
+			"the deadline must be a positive number of seconds"),
+		unless(!changesHook || !v.Drop && !v.LeaveAlone && !v.Ordinary,
+			"deletePolicy, weight and deadline exclude drop, leaveAlone and ordinary"),
+		unless(s.ChangesRole() || s.LeaveAlone || changesHook || len(s.Disable)+len(s.Accept) > 0,
+			"it asks for nothing"),
 	)
 }
 
 func (m Match) parse() (pass.Match, error) {
-	parsed := pass.Match{Kind: m.Kind, Name: m.Name, Subchart: m.Subchart, Template: strings.TrimPrefix(m.Template, "./"), Labels: string(m.Labels)}
+	parsed := pass.Match{Kind: m.Kind, Name: m.Name, Subchart: m.Subchart, Template: strings.TrimPrefix(m.Template,
+		"./"), Labels: string(m.Labels)}
 	var eventErr, labelsErr error
 	if m.Event != "" {
 		parsed.Event, eventErr = release.ParseEvent(m.Event)
@@ -112,7 +119,8 @@ func (m Match) parse() (pass.Match, error) {
 	}
 	return parsed, cmp.Or(
 		unless(m != Match{}, "match needs a kind, a name, an event, a subchart, a template or labels"),
-		checkGlob("name", m.Name), checkGlob("subchart", m.Subchart), checkGlob("template", m.Template), eventErr, labelsErr,
+		checkGlob("name", m.Name), checkGlob("subchart", m.Subchart), checkGlob("template", m.Template),
+		eventErr, labelsErr,
 		unless(m.Labels == "" || len(parsed.Selector) > 0, "labels names no label"),
 	)
 }

@@ -19,7 +19,8 @@ type PatchesResult struct {
 	HoldsSecret bool
 }
 
-// Patches transforms the inputs with the engine helm. Like [pipeline.Run], it returns the findings also when they fail the run.
+// Patches transforms the inputs with the engine helm.
+// Like [pipeline.Run], it returns the findings also when they fail the run.
 func Patches(options Options, inputs ...yaml.Input) (PatchesResult, error) {
 	whole, err := Run(options, inputs...)
 	if err != nil && !errors.Is(err, ErrFindings) {
@@ -68,7 +69,9 @@ var (
 		Rule: finding.RulePatches, Grade: finding.Harm, Effects: []string{finding.Stuck},
 		Message: "No patch can add the copies of its account and rights that it needs at post-delete.",
 	}
-	unpatched   = &finding.Cause{Rule: finding.RulePatches, Grade: finding.Differs, Title: "A change has no patch", Message: "%s"}
+	unpatched = &finding.Cause{
+		Rule: finding.RulePatches, Grade: finding.Differs, Title: "A change has no patch", Message: "%s",
+	}
 	newStrategy = &finding.Cause{
 		Rule: finding.RulePatches, Grade: finding.Edited, Message: "%s",
 		Remedy: finding.Say("Before helm-controller 1.6, leave postRenderStrategy out."),
@@ -93,9 +96,11 @@ func (w *patchWriter) helmRelease(edited []*yaml.Manifest) *yaml.Node {
 		case strategy == noHooks && o.Helm().Declared:
 			w.report(o.Describe(), unpatched.Of("No patch reaches it, since hooks must be kept from kustomize."))
 		case !expressed:
-			w.report(o.Describe(), unpatched.Of("No patch is printed: the change is inside a list, and a patch would freeze the whole list."))
+			w.report(o.Describe(), unpatched.Of(
+				"No patch is printed: the change is inside a list, and a patch would freeze the whole list."))
 		case strategy == separate && edited[i] != nil && isHook(edited[i]) != o.Helm().Declared:
-			w.report(o.Describe(), unpatched.Of("No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other."))
+			w.report(o.Describe(), unpatched.Of(
+				"No patch is printed: hooks and ordinary objects are patched apart, so neither can become the other."))
 		default:
 			if o.IsSecret() && cmp.Or(yaml.Get(patch, "data"), yaml.Get(patch, "stringData")) != nil {
 				w.holdsSecret = true
@@ -138,18 +143,23 @@ func (w *patchWriter) strategy() string {
 	for _, o := range w.chart.Objects() {
 		twins := w.chart.Named(o.Key)
 		earlier := twins[:max(slices.Index(twins, o), 0)]
-		sameSort := slices.ContainsFunc(earlier, func(twin *release.Object) bool { return twin.Helm().Declared == o.Helm().Declared })
+		sameSort := slices.ContainsFunc(earlier, func(twin *release.Object) bool {
+			return twin.Helm().Declared == o.Helm().Declared
+		})
 		switch {
 		case (sameSort || o.Name == "") && !o.Helm().Declared:
-			w.report(o.Describe(), unpatched.Of("Kustomize refuses it before any patch applies: it has no name, or that of another ordinary object."))
+			w.report(o.Describe(), unpatched.Of(
+				"Kustomize refuses it before any patch applies: it has no name, or that of another ordinary object."))
 		case sameSort || o.Name == "":
 			strategy = noHooks
-			w.report(o.Describe(), newStrategy.Of("It has no name, or that of another hook, so postRenderStrategy keeps all hooks from kustomize."))
+			w.report(o.Describe(), newStrategy.Of(
+				"It has no name, or that of another hook, so postRenderStrategy keeps all hooks from kustomize."))
 		case len(earlier) > 0:
 			if strategy == combined {
 				strategy = separate
 			}
-			w.report(o.Describe(), newStrategy.Of("A hook and an ordinary object share this name. No patch can part them, so postRenderStrategy sends them to kustomize apart."))
+			w.report(o.Describe(), newStrategy.Of("A hook and an ordinary object share this name. "+
+				"No patch can part them, so postRenderStrategy sends them to kustomize apart."))
 		}
 	}
 	return strategy

@@ -87,7 +87,9 @@ func (w *patchWriter) target(o *release.Object) *yaml.Node {
 		yaml.Set(target, "namespace", yaml.String(cmp.Or(o.Origin().Namespace, "default")))
 	}
 	if len(w.chart.Named(o.Key)) > 1 {
-		selector := map[bool]string{true: release.HelmHookAnnotation, false: "!" + release.HelmHookAnnotation}[o.Helm().Declared]
+		selector := map[bool]string{
+			true: release.HelmHookAnnotation, false: "!" + release.HelmHookAnnotation,
+		}[o.Helm().Declared]
 		yaml.Set(target, "annotationSelector", yaml.String(selector))
 	}
 	return target

@@ -139,5 +139,6 @@ func load(s *yaml.Stream, options Options) (*release.Release, error) {
 }
 
 func errEmpty(cause string, host finding.Host) error {
-	return errors.New(cause + ", and empty output would prune the application; if it is meant to be empty, use " + host.Spell(finding.AllowEmpty))
+	return errors.New(cause + ", and empty output would prune the application; if it is meant to be empty, use " +
+		host.Spell(finding.AllowEmpty))
 }

@@ -18,7 +18,8 @@ const defaultMinTTL = 600
 
 func (o Options) settings() (pass.Settings, error) {
 	s := pass.Settings{
-		Wait: o.Wait, Exact: Target(o).Supports.Exact && !o.AnnotationsOnly, MinTTL: defaultMinTTL, Accept: o.Accept, Disable: o.Disable,
+		Wait: o.Wait, Exact: Target(o).Supports.Exact && !o.AnnotationsOnly, MinTTL: defaultMinTTL, Accept: o.Accept,
+		Disable:     o.Disable,
 		ReleaseName: o.ReleaseName, HelperImage: o.HelperImage, Sidecars: o.Sidecars, NoHooks: o.NoHooks,
 		Engine: cmp.Or(o.Engine, engine.ArgoCD),
 		Lifecycle: map[string]release.Events{
@@ -41,9 +42,12 @@ func (o Options) settings() (pass.Settings, error) {
 		{"event", oneOf(o.Event, "pre-delete", "post-delete", "pre-rollback", "post-rollback", "test")},
 		{"noHooks", unless(!o.NoHooks || o.Event == "", "it excludes the option event, which prints only hooks")},
 		{"sidecars", oneOf(o.Sidecars, "native", "off")},
-		{"namespace", unless(o.Namespace == "" || release.IsDNSLabel(o.Namespace), fmt.Sprintf("%q is not valid as a namespace's name", o.Namespace))},
-		{"releaseName", unless(o.ReleaseName == "" || release.IsDNSName(o.ReleaseName), fmt.Sprintf("%q is not valid as a release's name", o.ReleaseName))},
-		{"minTTL", unless(s.MinTTL >= 0 && s.MinTTL < 1<<31, fmt.Sprintf("%d is not a number of seconds that a Job accepts", s.MinTTL))},
+		{"namespace", unless(o.Namespace == "" || release.IsDNSLabel(o.Namespace),
+			fmt.Sprintf("%q is not valid as a namespace's name", o.Namespace))},
+		{"releaseName", unless(o.ReleaseName == "" || release.IsDNSName(o.ReleaseName),
+			fmt.Sprintf("%q is not valid as a release's name", o.ReleaseName))},
+		{"minTTL", unless(s.MinTTL >= 0 && s.MinTTL < 1<<31,
+			fmt.Sprintf("%d is not a number of seconds that a Job accepts", s.MinTTL))},
 		{"exact", unless(!o.Exact || Target(o).Supports.Exact, "it works only with the engine argocd")},
 		{"accept", checkRules(o.Accept, nil)},
 		{"disable", checkRules(nil, o.Disable)},
@@ -88,7 +92,8 @@ func checkRules(accept, disable []string) error {
 }
 
 func oneOf(value string, allowed ...string) error {
-	return unless(value == "" || slices.Contains(allowed, value), fmt.Sprintf("%q is not one of %s", value, strings.Join(allowed, ", ")))
+	return unless(value == "" || slices.Contains(allowed, value),
+		fmt.Sprintf("%q is not one of %s", value, strings.Join(allowed, ", ")))
 }
 
 func unless(ok bool, problem string) error {

@@ -48,7 +48,8 @@ func TestShortCutAgreesWithFullParse(t *testing.T) {
 			yaml.Set(root, "padding", yaml.String(padding))
 			yaml.Set(root, "extra", yamltest.Value(t, 2))
 			// Written over two lines, this imitates a top-level key.
-			yaml.Set(root, "decoy", yaml.String(rapid.SampledFrom([]string{"a kind:", "a metadata:", "a status:"}).Draw(t, "decoy")))
+			yaml.Set(root, "decoy",
+				yaml.String(rapid.SampledFrom([]string{"a kind:", "a metadata:", "a status:"}).Draw(t, "decoy")))
 			if rapid.Bool().Draw(t, "shares metadata") {
 				yaml.Set(root, "shared", yaml.Clone(yaml.Get(root, "metadata")))
 			}

@@ -16,13 +16,16 @@ var (
 	}
 	removedFinalizers = &cause{
 		Rule: finding.RuleApplicationSetFinalizers, Grade: finding.Harm, Effects: skipped,
-		Message: "The ApplicationSet removes the finalizers that its template does not list, so this post-delete hook never runs.",
-		Remedy:  say("Add the finalizers to the template."),
+		Message: "The ApplicationSet removes the finalizers that its template does not list, so this post-delete " +
+			"hook never runs.",
+		Remedy: say("Add the finalizers to the template."),
 	}
 	noCascade = &cause{
 		Rule: finding.RuleDeleteNeeds, Grade: finding.Noted, Title: "A delete hook may run beside the live release",
-		Message: "The Application has no resources finalizer. Deleting it with kubectl or from git leaves the release running, and still runs this delete hook.",
-		Remedy:  say("Delete it with `argocd app delete`, which cascades, or add the finalizer " + argocd.CascadeFinalizer + "."),
+		Message: "The Application has no resources finalizer. Deleting it with kubectl or from git leaves the " +
+			"release running, and still runs this delete hook.",
+		Remedy: say("Delete it with `argocd app delete`, which cascades, or add the finalizer " +
+			argocd.CascadeFinalizer + "."),
 	}
 )
 
@@ -47,17 +50,21 @@ func (c *cluster) checkApplication() {
 	app := c.Application
 	if app == nil {
 		for _, o := range c.applied.Select(func(o *object) bool {
-			return o.Is(release.GroupArgo, "Application", "ApplicationSet") || o.Is("helm.toolkit.fluxcd.io", "HelmRelease")
+			return o.Is(release.GroupArgo, "Application", "ApplicationSet") ||
+				o.Is("helm.toolkit.fluxcd.io", "HelmRelease")
 		}) {
 			c.reportAt(c.Steps, o, notRendered.Of())
 		}
 		return
 	}
-	cascades := slices.ContainsFunc(app.Finalizers, func(name string) bool { return strings.HasPrefix(name, argocd.CascadeFinalizer) })
+	cascades := slices.ContainsFunc(app.Finalizers, func(name string) bool {
+		return strings.HasPrefix(name, argocd.CascadeFinalizer)
+	})
 	for _, run := range c.life[Delete].runs() {
 		switch {
 		case app.Generated && run.Side == After && !c.Version.Has(argocd.KeepsHookFinalizers):
-			c.reportAt(finding.Delete, run.Object, removedFinalizers.Of().With(finding.Settings{Finalizers: argocd.PostDeleteFinalizers}))
+			c.reportAt(finding.Delete, run.Object,
+				removedFinalizers.Of().With(finding.Settings{Finalizers: argocd.PostDeleteFinalizers}))
 		case !app.Generated && !cascades:
 			c.reportAt(finding.Delete, run.Object, noCascade.Of())
 		}
@@ -104,7 +111,9 @@ func (a *Application) lacks(wanted finding.Settings) finding.Settings {
 		}
 	}
 	for _, entry := range wanted.IgnoreDifferences {
-		entry.JSONPointers = slices.DeleteFunc(slices.Clone(entry.JSONPointers), func(pointer string) bool { return a.ignores(entry, pointer) })
+		entry.JSONPointers = slices.DeleteFunc(slices.Clone(entry.JSONPointers), func(pointer string) bool {
+			return a.ignores(entry, pointer)
+		})
 		if len(entry.JSONPointers) > 0 {
 			lacking.IgnoreDifferences = append(lacking.IgnoreDifferences, entry)
 		}
@@ -119,8 +128,10 @@ func (a *Application) ignores(o finding.IgnoredFields, pointer string) bool {
 		return len(prefix) <= len(segments) && slices.EqualFunc(prefix, segments[:len(prefix)], matches)
 	}
 	return slices.ContainsFunc(a.IgnoreDifferences, func(given finding.IgnoredFields) bool {
-		return matches(given.Group, o.Group) && matches(given.Kind, o.Kind) && (given.Name == "" || given.Name == o.Name) &&
-			(given.Namespace == "" || o.Namespace == "" || given.Namespace == o.Namespace) && slices.ContainsFunc(given.JSONPointers, covers)
+		return matches(given.Group, o.Group) && matches(given.Kind, o.Kind) &&
+			(given.Name == "" || given.Name == o.Name) &&
+			(given.Namespace == "" || o.Namespace == "" || given.Namespace == o.Namespace) &&
+			slices.ContainsFunc(given.JSONPointers, covers)
 	})
 }
 

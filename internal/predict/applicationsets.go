@@ -17,12 +17,15 @@ var (
 	}
 	vanishingFolder = &cause{
 		Rule: finding.RuleVanishingSource, Grade: finding.Risk, Effects: []string{finding.Skipped, finding.Stuck},
-		Message: "Removing a folder deletes its application, and its delete hooks with it. If it has any, they never run, and deletion may hang.",
+		Message: "Removing a folder deletes its application, and its delete hooks with it. " +
+			"If it has any, they never run, and deletion may hang.",
 	}
 	vanishingBranch = &cause{
 		Rule: finding.RuleVanishingSource, Grade: finding.Risk, Effects: []string{finding.Skipped, finding.Stuck},
-		Message: "Its applications render from a branch that is deleted with them. If they have delete hooks, those never run, and deletion may hang.",
-		Remedy:  say("Set `targetRevision` to the commit, which outlives the branch: the parameter `head_sha`, or `sha` for an SCM provider."),
+		Message: "Its applications render from a branch that is deleted with them. If they have delete hooks, those " +
+			"never run, and deletion may hang.",
+		Remedy: say("Set `targetRevision` to the commit, which outlives the branch: the parameter `head_sha`, or " +
+			"`sha` for an SCM provider."),
 	}
 )
 
@@ -52,7 +55,8 @@ func rendersFromBranch(source *yaml.Node) bool {
 func applicationSources(o *object) []*yaml.Node {
 	var sources []*yaml.Node
 	for _, template := range argocd.ApplicationTemplates(o) {
-		sources = append(append(sources, yaml.Get(template, "spec", "source")), yaml.Items(template, "spec", "sources")...)
+		sources = append(append(sources, yaml.Get(template, "spec", "source")),
+			yaml.Items(template, "spec", "sources")...)
 	}
 	return sources
 }
@@ -65,9 +69,10 @@ func rendersFromFolder(source, generator *yaml.Node) bool {
 	if inRepository && usesParameter(yaml.Text(source, "path"), "path") {
 		return true
 	}
-	return !yaml.True(source, "helm", "ignoreMissingValueFiles") && slices.ContainsFunc(yaml.Texts(source, "helm", "valueFiles"), func(file string) bool {
-		return (inRepository || strings.HasPrefix(file, "$")) && usesParameter(file, "path")
-	})
+	return !yaml.True(source, "helm", "ignoreMissingValueFiles") &&
+		slices.ContainsFunc(yaml.Texts(source, "helm", "valueFiles"), func(file string) bool {
+			return (inRepository || strings.HasPrefix(file, "$")) && usesParameter(file, "path")
+		})
 }
 
 func usesAllBranches(generator *yaml.Node) bool {
@@ -84,8 +89,11 @@ var templateExpression = release.Pattern(`(?s)\{\{.*?\}\}`)
 // usesParameter reads both of an ApplicationSet's template languages, and allows for a prefix before the name.
 func usesParameter(text string, names ...string) bool {
 	for _, expression := range templateExpression().FindAllString(text, -1) {
-		words := strings.FieldsFunc(expression, func(r rune) bool { return strings.ContainsRune("{}.|()[]\"$- \t\n", r) })
-		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(names, word) }) && !slices.Contains(words, "values") {
+		words := strings.FieldsFunc(expression, func(r rune) bool {
+			return strings.ContainsRune("{}.|()[]\"$- \t\n", r)
+		})
+		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(names, word) }) &&
+			!slices.Contains(words, "values") {
 			return true
 		}
 	}

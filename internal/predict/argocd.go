@@ -50,7 +50,8 @@ type argoCD struct {
 	bound map[release.Key]bool
 	// mainWave is where the release's workloads are applied.
 	mainWave int
-	// These are the positions of the last wave with a workload, and with any ordinary object that is sure to get healthy.
+	// These are the positions of the last wave with a workload, and with any ordinary object that is sure to get
+	// healthy.
 	lastWorkloads, lastOrdinary int
 	// deleteHookFailed makes an old version clean up as after a failure.
 	deleteHookFailed bool
@@ -60,7 +61,8 @@ type argoCD struct {
 
 func (argoCDSimulator) play(c *cluster) error {
 	a := &argoCD{
-		cluster: c, readings: map[*object]argocd.Reading{}, last: map[release.Key]*object{}, bound: map[release.Key]bool{},
+		cluster: c, readings: map[*object]argocd.Reading{}, last: map[release.Key]*object{},
+		bound:   map[release.Key]bool{},
 		objects: c.applied.Select(func(o *object) bool { return !o.IsHelper() }),
 	}
 	var waves []int

@@ -25,8 +25,9 @@ var (
 	}
 	earlyPruning = &cause{
 		Rule: finding.RuleNeeds, Grade: finding.Risk, Title: "An object may be pruned before the pre hooks have run",
-		Message: "It runs in a Sync wave, and Argo CD may prune what a new version drops in an earlier wave. Helm deletes such objects after the hook.",
-		Remedy:  say("Add `PruneLast=true` to the Application's sync options."),
+		Message: "It runs in a Sync wave, and Argo CD may prune what a new version drops in an earlier wave. " +
+			"Helm deletes such objects after the hook.",
+		Remedy: say("Add `PruneLast=true` to the Application's sync options."),
 	}
 )
 
@@ -50,7 +51,8 @@ func (a *argoCD) checkAutomation() {
 		case !reading.Hook || !reading.Phases.Has(release.Pre|release.Apply|release.Post) || o.IsRBAC():
 		case len(tracked) == 0:
 			a.reportAt(finding.Syncs, o, a.orExact(hooksOnly.Of()))
-		case o.IsRunnable() && (!helm.Declared || helm.Events.Has(release.Upgrade)) && slices.ContainsFunc(o.Containers(), hasOwnImage):
+		case o.IsRunnable() && (!helm.Declared || helm.Events.Has(release.Upgrade)) &&
+			slices.ContainsFunc(o.Containers(), hasOwnImage):
 			a.reportAt(finding.Upgrade, o, a.orExact(unnoticedChange.Of()))
 		}
 	}
@@ -66,7 +68,8 @@ func (a *argoCD) checkAuthorsWaves() {
 	}
 	for _, o := range a.objects {
 		original := a.original(o)
-		if o.IsRunnable() && original.Hook.Events.Has(release.Post) && (argocd.HookOf(original).Phases & a.readings[o].Phases).Has(release.Apply) &&
+		if o.IsRunnable() && original.Hook.Events.Has(release.Post) &&
+			(argocd.HookOf(original).Phases & a.readings[o].Phases).Has(release.Apply) &&
 			a.mainWave <= argocd.Wave(o) && argocd.Wave(o) < last {
 			a.reportAt(finding.Syncs, o, authorsWave.Of())
 		}

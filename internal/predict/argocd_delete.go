@@ -16,12 +16,15 @@ var (
 	}
 	vanishingDeleteHook = &cause{
 		Rule: finding.RuleTTL, Grade: finding.Harm, Effects: []string{finding.Stuck, finding.Extra},
-		Message: "Its TTL of %s seconds can remove it before Argo CD sees it finish. Argo CD then creates it again and again, and deletion may never end.",
+		Message: "Its TTL of %s seconds can remove it before Argo CD sees it finish. " +
+			"Argo CD then creates it again and again, and deletion may never end.",
 	}
 	awaitedDeleteHook = &cause{
 		Rule: finding.RuleBlockingDeleteHook, Grade: finding.Differs, Effects: timing,
-		Message: "Argo CD waits for this delete hook to be healthy, which Helm does not. One pod that never gets ready blocks the deletion.",
-		Remedy:  say("If that may happen, give it the override `drop`, and apply the output of `rehook --event` by hand."),
+		Message: "Argo CD waits for this delete hook to be healthy, which Helm does not. " +
+			"One pod that never gets ready blocks the deletion.",
+		Remedy: say("If that may happen, give it the override `drop`, and apply the output of `rehook --event` " +
+			"by hand."),
 	}
 	goneNeed = &cause{
 		Rule: finding.RuleDeleteNeeds, Grade: finding.Harm, Effects: stuck,

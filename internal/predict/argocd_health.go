@@ -11,14 +11,17 @@ import (
 var (
 	pendingClaim = &cause{
 		Rule: finding.RuleWaves, Grade: finding.Harm, Effects: stuck, Symptom: waitingForState,
-		Message: "No pod of this or an earlier wave is known to use it. If its storage class binds only for a pod, as most do, it stays pending and the sync waits for ever.",
-		Remedy:  say("If its class binds at once, put that StorageClass among the files that rehook reads. Otherwise apply the claim together with the first pod that uses it."),
+		Message: "No pod of this or an earlier wave is known to use it. If its storage class binds only for a pod, " +
+			"as most do, it stays pending and the sync waits for ever.",
+		Remedy: say("If its class binds at once, put that StorageClass among the files that rehook reads. " +
+			"Otherwise apply the claim together with the first pod that uses it."),
 	}
 	awaitedIngress = &cause{
 		Rule: finding.RuleWaves, Grade: finding.Noted, Effects: stuck, Symptom: waitingForState,
 		Message: "The sync waits until it has an address, which Helm does not.",
 		Remedy:  say("If your Ingresses get none, give them a health check in `argocd-cm`."),
-		Chart:   "Make the post hooks `Sync` hooks, and give the Ingress a later `argocd.argoproj.io/sync-wave` than all else.",
+		Chart: "Make the post hooks `Sync` hooks, and give the Ingress a later `argocd.argoproj.io/sync-wave` than " +
+			"all else.",
 	}
 	lateNeed = &cause{
 		Rule: finding.RuleNeeds, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
@@ -26,8 +29,10 @@ var (
 	}
 	lateNeedAtInstall = &cause{
 		Rule: finding.RuleNeeds, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
-		Message: "Argo CD also runs this upgrade hook at the first sync. What it needs is not there yet, so its pod never starts.",
-		Chart:   "Give it its own account, rights, Secrets and ConfigMaps as hooks of a lower weight, and let it exit with 0 on an empty cluster.",
+		Message: "Argo CD also runs this upgrade hook at the first sync. What it needs is not there yet, so its pod " +
+			"never starts.",
+		Chart: "Give it its own account, rights, Secrets and ConfigMaps as hooks of a lower weight, and let it " +
+			"exit with 0 on an empty cluster.",
 	}
 	needsPostHook = &cause{
 		Rule: finding.RulePostHooks, Grade: finding.Harm, Effects: stuck, Symptom: waitingForState,
@@ -35,8 +40,10 @@ var (
 		Remedy:  say("Make what it needs an ordinary object."),
 	}
 	vanishingJob = &cause{
-		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Risk, Effects: stuck, Symptom: "is missing, it might have been deleted",
-		Message: "The sync waits for it before it goes on. If its TTL of %s seconds removes it before Argo CD sees it finish, the sync fails.",
+		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Risk, Effects: stuck,
+		Symptom: "is missing, it might have been deleted",
+		Message: "The sync waits for it before it goes on. If its TTL of %s seconds removes it before Argo CD sees " +
+			"it finish, the sync fails.",
 	}
 )
 

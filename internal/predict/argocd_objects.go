@@ -20,10 +20,12 @@ var (
 	}
 	pastedForServerSide = &cause{
 		Rule: finding.RuleServerFields, Grade: finding.Harm, Effects: stuck, OnlyWith: finding.ServerSideApply,
-		Message: "It has fields that only the API server may set (%s), so it cannot be created under server-side apply.",
+		Message: "It has fields that only the API server may set (%s), so it cannot be created under " +
+			"server-side apply.",
 	}
 	nullMetadata = &cause{
-		Rule: finding.RuleNullMetadata, Grade: finding.Harm, Effects: stuck, Symptom: "failed to set app instance tracking info",
+		Rule: finding.RuleNullMetadata, Grade: finding.Harm, Effects: stuck,
+		Symptom: "failed to set app instance tracking info",
 		Message: "Its %s %s has no value, so Argo CD cannot load the application.",
 	}
 	largeObject = &cause{
@@ -32,11 +34,13 @@ var (
 	}
 	unstoredCRDField = &cause{
 		Rule: finding.RulePreserveUnknownFields, Grade: finding.Risk, Effects: stuck, Title: neverRests,
-		Message: "The API server does not store `preserveUnknownFields: false`, so the CRD stays out of sync, and self-heal never ends.",
+		Message: "The API server does not store `preserveUnknownFields: false`, so the CRD stays out of sync, and " +
+			"self-heal never ends.",
 	}
 	barredHelpers = &cause{
 		Rule: finding.RuleHelperNetwork, Grade: finding.Risk, Effects: stuck,
-		Message: "It keeps rehook's helper Jobs from the API server. Once it is in force they fail, and the hooks that they hold never start.",
+		Message: "It keeps rehook's helper Jobs from the API server. Once it is in force they fail, and the hooks " +
+			"that they hold never start.",
 	}
 )
 
@@ -74,7 +78,8 @@ func (a *argoCD) trackingMarks() []string {
 }
 
 func (a *argoCD) checkSize(o *object) {
-	if !argocd.HasSyncOption(o, argocd.ServerSide) && !argocd.HasSyncOption(o, argocd.Replace) && o.LargerThan(plain.MaxClientSideBytes) {
+	if !argocd.HasSyncOption(o, argocd.ServerSide) && !argocd.HasSyncOption(o, argocd.Replace) &&
+		o.LargerThan(plain.MaxClientSideBytes) {
 		a.reportAt(finding.Syncs, o, largeObject.Of().With(finding.Settings{SyncOptions: []string{argocd.ServerSide}}))
 	}
 }
@@ -121,14 +126,18 @@ spec:
 // checkHelperNetwork finds a policy of the release that keeps the helpers from the API server.
 func (a *argoCD) checkHelperNetwork() {
 	policies := map[string][]*object{}
-	for _, policy := range a.applied.Select(func(o *object) bool { return o.IsNetworkPolicy() && !a.readings[o].Skip }) {
+	for _, policy := range a.applied.Select(func(o *object) bool {
+		return o.IsNetworkPolicy() && !a.readings[o].Skip
+	}) {
 		policies[policy.Namespace] = append(policies[policy.Namespace], policy)
 	}
 	// Policies tell pods apart by these alone, and helpers mostly share them.
 	type pods struct{ namespace, labels string }
 	seen := map[pods]bool{}
 	for _, helper := range a.applied.Select(func(o *object) bool { return o.IsHelper() && o.IsJob() }) {
-		these := pods{helper.Namespace, string(yaml.Canonical(nil, yaml.Get(helper.PodTemplate(), "metadata", "labels")))}
+		these := pods{
+			helper.Namespace, string(yaml.Canonical(nil, yaml.Get(helper.PodTemplate(), "metadata", "labels"))),
+		}
 		if seen[these] {
 			continue
 		}

@@ -24,8 +24,10 @@ var (
 		Remedy:  say("Spell Helm's events in lower case, and Argo CD's phases as in PreSync."),
 	}
 	endlessJob = &cause{
-		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Risk, Effects: extra, OnlyWith: finding.SelfHeal, Title: neverRests,
-		Message: "Once its TTL has removed it, the application is out of sync, and self-heal runs it again without end.",
+		Rule: finding.RuleOrdinaryJobTTL, Grade: finding.Risk, Effects: extra, OnlyWith: finding.SelfHeal,
+		Title: neverRests,
+		Message: "Once its TTL has removed it, the application is out of sync, and self-heal runs it again " +
+			"without end.",
 	}
 	vanishingHook = &cause{
 		Rule: finding.RuleTTL, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
@@ -37,7 +39,8 @@ var (
 	}
 	leftover = &cause{
 		Rule: finding.RuleDeletePolicy, Grade: finding.Harm, Effects: stuck, Symptom: immutable,
-		Message: "No policy removes it before its next run. If it has changed, the sync fails%s. If not, it counts as done.",
+		Message: "No policy removes it before its next run. If it has changed, the sync fails%s. " +
+			"If not, it counts as done.",
 	}
 	leftoverOfFailure = &cause{
 		Rule: finding.RuleDeletePolicy, Grade: finding.Noted, Effects: stuck, Symptom: immutable,
@@ -45,13 +48,15 @@ var (
 	}
 	earlyDeletion = &cause{
 		Rule: finding.RuleDeletePolicy, Grade: finding.Risk, Effects: stuck, Symptom: "waiting for deletion of hook",
-		Message: "Argo CD %s may delete it while its hook finalizer is still on. After that race, the next sync waits for it for ever.",
-		Remedy:  say("Upgrade to Argo CD 3.4, or give it the override `deletePolicy: [before-hook-creation]`."),
-		Chart:   "Make `before-hook-creation` its only delete policy.",
+		Message: "Argo CD %s may delete it while its hook finalizer is still on. " +
+			"After that race, the next sync waits for it for ever.",
+		Remedy: say("Upgrade to Argo CD 3.4, or give it the override `deletePolicy: [before-hook-creation]`."),
+		Chart:  "Make `before-hook-creation` its only delete policy.",
 	}
 	claimInUse = &cause{
 		Rule: finding.RuleState, Grade: finding.Harm, Effects: stuck, Symptom: pendingDeletion,
-		Message: "Argo CD deletes it before each sync, and waits for ever while a pod uses it. When the pod stops, the data is gone.",
+		Message: "Argo CD deletes it before each sync, and waits for ever while a pod uses it. " +
+			"When the pod stops, the data is gone.",
 	}
 )
 
@@ -93,7 +98,8 @@ func (a *argoCD) sync() {
 // checkAheadOfOrdinary finds the post hooks that rehook has put before some of the ordinary objects.
 func (a *argoCD) checkAheadOfOrdinary(started []*object) {
 	for _, o := range started {
-		if o = a.original(o); o.Hook.Events.Has(release.Post) && !o.Hook.Events.Has(release.Pre) && !a.hasAuthorsPhase(o) {
+		if o = a.original(o); o.Hook.Events.Has(release.Post) && !o.Hook.Events.Has(release.Pre) &&
+			!a.hasAuthorsPhase(o) {
 			a.reportTiming(Run{Object: o, Side: After})
 		}
 	}
@@ -114,7 +120,9 @@ func (a *argoCD) sortIntoWaves() []*wave {
 			}
 		}
 	}
-	slices.SortFunc(waves, func(a, b *wave) int { return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.number, b.number)) })
+	slices.SortFunc(waves, func(a, b *wave) int {
+		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.number, b.number))
+	})
 	return waves
 }
 
@@ -163,7 +171,8 @@ func (a *argoCD) syncObject(o *object) bool {
 			a.report(o, endlessJob.Of())
 		}
 		// A Job that is named after its content is a new one when it has changed, and a forced one at each sync.
-		return a.apply(o) || o.HasAnnotation(release.AnnotationDigest) || argocd.HasSyncOption(o, argocd.Replace) && argocd.HasSyncOption(o, argocd.Force)
+		return a.apply(o) || o.HasAnnotation(release.AnnotationDigest) ||
+			argocd.HasSyncOption(o, argocd.Replace) && argocd.HasSyncOption(o, argocd.Force)
 	}
 	a.checkPastedFields(o)
 	if d, short := a.shortTTL(o, vanishingHook); short {

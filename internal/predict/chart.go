@@ -39,7 +39,8 @@ func Read(r *release.Release) *Chart {
 	return c
 }
 
-// originalsOf returns the chart's object that each applied one stands for. A copy has its original's place in the input.
+// originalsOf returns the chart's object that each applied one stands for.
+// A copy has its original's place in the input.
 func (c *Chart) originalsOf(applied *release.Release) map[*object]*object {
 	if applied == c.Release {
 		return nil
@@ -104,7 +105,8 @@ func keyOf(o *object) release.Key {
 
 // isEnginesOwn reports whether the object was written for an engine, so that what Helm does with it says nothing.
 func isEnginesOwn(o *object) bool {
-	return !o.Hook.Declared && (argocd.HookOf(o).Declared || o.HasAnnotation(release.AnnotationStage) || o.HasAnnotation(release.AnnotationDigest))
+	return !o.Hook.Declared && (argocd.HookOf(o).Declared || o.HasAnnotation(release.AnnotationStage) ||
+		o.HasAnnotation(release.AnnotationDigest))
 }
 
 func isRunningWorkload(o *object) bool { return !o.Hook.Declared && o.IsWorkload() && o.StartsPods() }

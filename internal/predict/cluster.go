@@ -38,7 +38,8 @@ func newCluster(chart *Chart, applied *release.Release, setup Setup) *cluster {
 	c := &cluster{
 		Setup: setup, reports: newReports(), chart: chart, applied: applied, originals: chart.originalsOf(applied),
 		live: map[release.Key]*instance{}, seen: map[*object]bool{}, created: map[during]bool{},
-		makers: map[release.Key]*object{}, permissions: map[*object][]string{}, grants: map[string]*grants{}, lost: lostBindings{},
+		makers: map[release.Key]*object{}, permissions: map[*object][]string{}, grants: map[string]*grants{},
+		lost: lostBindings{},
 	}
 	for _, o := range applied.Objects() {
 		for _, ref := range o.Refs() {
@@ -118,7 +119,8 @@ func (c *cluster) record(side Side, title string, started []*object, others int)
 	timeline := &c.life[c.operation]
 	step := Step{Side: side, Title: title, Others: others}
 	for _, o := range started {
-		step.Runs = append(step.Runs, Run{Object: c.original(o), Side: side, step: len(timeline.Steps), order: holdOf(o).order, rights: c.rightsOf(o)})
+		step.Runs = append(step.Runs, Run{Object: c.original(o), Side: side, step: len(timeline.Steps),
+			order: holdOf(o).order, rights: c.rightsOf(o)})
 	}
 	slices.SortStableFunc(step.Runs, func(a, b Run) int { return a.order - b.order })
 	if len(started)+others > 0 {

@@ -18,7 +18,8 @@ var (
 	}
 	earlyByAuthor = &cause{
 		Rule: finding.RuleAuthorPhase, Grade: finding.Noted, Effects: timing,
-		Message: "Its own Argo CD phase runs it before the release's objects change. Helm applies it together with them.",
+		Message: "Its own Argo CD phase runs it before the release's objects change. " +
+			"Helm applies it together with them.",
 	}
 	outOfOrder = &cause{
 		Rule: finding.RuleHookOrder, Grade: finding.Differs, Effects: order,
@@ -73,7 +74,9 @@ func (c *cluster) compareRuns() {
 	var unmatched []int
 	paired := make([]Run, len(want))
 	for i, expected := range want {
-		run, found := take(expected, func(run Run) bool { return run.isEarly() == expected.isEarly() || !expected.Object.Hook.Declared })
+		run, found := take(expected, func(run Run) bool {
+			return run.isEarly() == expected.isEarly() || !expected.Object.Hook.Declared
+		})
 		if !found {
 			unmatched = append(unmatched, i)
 			continue
@@ -91,14 +94,16 @@ func (c *cluster) compareRuns() {
 			c.compareRights(expected, run, finding.Harm)
 			paired[i] = run
 		} else if !isEnginesOwn(expected.Object) && !c.blocked[during{c.operation, expected.Object}] {
-			c.reportAbsent(expected.Object, finding.Skipped, "Helm runs it at this point, and "+c.engineName()+" does not.")
+			c.reportAbsent(expected.Object, finding.Skipped,
+				"Helm runs it at this point, and "+c.engineName()+" does not.")
 		}
 	}
 	c.compareOrders(want, paired)
 	c.reportExtras(got)
 }
 
-// compareOrders holds each hook against the one before it. One on the wrong side of the apply hides no order between its neighbours.
+// compareOrders holds each hook against the one before it.
+// One on the wrong side of the apply hides no order between its neighbours.
 func (c *cluster) compareOrders(want, paired []Run) {
 	var previous, previousOnTime [2]Run // Helm's, and the engine's
 	for i, expected := range want {
@@ -134,7 +139,9 @@ func (c *cluster) reportAbsent(o *object, effect, underHelm string) {
 func (c *cluster) skipDeleteHooks(events release.Events, why difference) {
 	for event := range events.Each() {
 		var jobs, others []*object
-		for _, o := range c.chart.Select(func(o *object) bool { return (o.Hook.Events | argocd.HookOf(o).Phases).Has(event) }) {
+		for _, o := range c.chart.Select(func(o *object) bool {
+			return (o.Hook.Events | argocd.HookOf(o).Phases).Has(event)
+		}) {
 			if o.IsRunnable() {
 				jobs = append(jobs, o)
 			} else if !slices.ContainsFunc(c.chart.Named(o.Key), (*object).IsOfSync) {
@@ -165,7 +172,8 @@ func (c *cluster) hasAuthorsPhase(o *object) bool {
 func (c *cluster) saysOrderIsLost() bool { return c.Simulator == Plain && c.behindRehook() }
 
 func (c *cluster) compareOrder(first, second [2]Run) {
-	if first[0].Object == nil || first[0].isEarly() != second[0].isEarly() || first[1].precedes(second[1]) || c.saysOrderIsLost() {
+	if first[0].Object == nil || first[0].isEarly() != second[0].isEarly() || first[1].precedes(second[1]) ||
+		c.saysOrderIsLost() {
 		return
 	}
 	how := "together with"

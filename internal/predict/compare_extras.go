@@ -45,9 +45,11 @@ var (
 	}
 	upgradeHookBeforeRelease = &cause{
 		Rule: finding.RuleOneSided, Grade: finding.Harm, Effects: []string{finding.Extra, finding.Stuck},
-		Title:   "The release may hang or fail at install",
-		Message: "Helm runs it before an upgrade, when the release is up. %s also runs it before the install, where it is likely to fail or hang.",
-		Remedy:  say("Install with %s, and switch to %s afterwards.", finding.InstallLifecycle, finding.UpgradeLifecycle),
+		Title: "The release may hang or fail at install",
+		Message: "Helm runs it before an upgrade, when the release is up. %s also runs it before the install, where " +
+			"it is likely to fail or hang.",
+		Remedy: say("Install with %s, and switch to %s afterwards.", finding.InstallLifecycle,
+			finding.UpgradeLifecycle),
 	}
 )
 
@@ -63,7 +65,8 @@ func (c *cluster) reportExtras(extras map[*object][]Run) {
 	}
 	for _, run := range c.life[c.operation].runs() {
 		o := run.Object
-		if len(extras[o]) == 0 || isEnginesOwn(o) && !c.chart.hasHelmHooks || c.behindRehook() && o.Overrides.OnChange && c.operation == Upgrade {
+		if len(extras[o]) == 0 || isEnginesOwn(o) && !c.chart.hasHelmHooks ||
+			c.behindRehook() && o.Overrides.OnChange && c.operation == Upgrade {
 			continue
 		}
 		if !o.Hook.Declared && o.HasTTL() && !isEnginesOwn(o) {
@@ -132,10 +135,12 @@ func (c *cluster) atBothSides(o *object, earlyAtInstall bool) difference {
 	return c.orInStages(inStages, d)
 }
 
-// usedTooEarly returns a part of the release that shows a pre-upgrade hook to expect it to be there, if the hook also runs before the install.
+// usedTooEarly returns a part of the release that shows a pre-upgrade hook to expect it to be there, if the hook also
+// runs before the install.
 func (c *cluster) usedTooEarly(o *object) *object {
 	runsEarly := o.IsRunnable() && o.Hook.Events&release.Pre == release.PreUpgrade
-	if !runsEarly || c.Steps&finding.Install == 0 || c.blocked[during{Install, o}] || !c.Simulator.HasHooks() && (c.Simulator == Plain || !c.behindRehook()) {
+	if !runsEarly || c.Steps&finding.Install == 0 || c.blocked[during{Install, o}] ||
+		!c.Simulator.HasHooks() && (c.Simulator == Plain || !c.behindRehook()) {
 		return nil
 	}
 	ordinary := func(key release.Key) *object {
@@ -150,7 +155,8 @@ func (c *cluster) usedTooEarly(o *object) *object {
 		}
 	}
 	for _, ref := range o.Refs() {
-		if used := ordinary(ref.Target); used != nil && ref.Relation == release.Requires && (used.IsConfig() || used.IsClaim() || used.IsAccount()) {
+		if used := ordinary(ref.Target); used != nil && ref.Relation == release.Requires &&
+			(used.IsConfig() || used.IsClaim() || used.IsAccount()) {
 			return used
 		}
 	}
@@ -161,7 +167,8 @@ func (c *cluster) usedTooEarly(o *object) *object {
 func (c *cluster) compareCreated() {
 	side := []release.Events{Install: release.Install, Upgrade: release.Upgrade}[c.operation]
 	for _, o := range c.chart.Timeline(release.BothSides &^ side) {
-		if now := (during{c.operation, o}); c.created[now] && !c.harmed[now] && !o.Hook.Events.Has(side) && !o.IsRunnable() && !o.IsNetworkPolicy() {
+		if now := (during{c.operation, o}); c.created[now] && !c.harmed[now] && !o.Hook.Events.Has(side) &&
+			!o.IsRunnable() && !o.IsNetworkPolicy() {
 			c.report(o, c.atBothSides(o, false))
 		}
 	}

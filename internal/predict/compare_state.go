@@ -34,7 +34,8 @@ func (c *cluster) liveOriginals() func(*object) *instance {
 	live, renamed := c.life[c.operation].live, map[*object]*instance{}
 	for o, original := range c.originals {
 		// A copy for another event is not the object.
-		if now := live[keyOf(o)]; now != nil && now.object == o && o.Name != original.Name && (original.Name == "" || len(c.applied.Named(original.Key)) == 0) {
+		if now := live[keyOf(o)]; now != nil && now.object == o && o.Name != original.Name &&
+			(original.Name == "" || len(c.applied.Named(original.Key)) == 0) {
 			if other := renamed[original]; other == nil || o.Name < other.Name {
 				renamed[original] = now
 			}
@@ -61,7 +62,8 @@ func (c *cluster) compareState() {
 		helmKeeps := kept.born < c.operation || o.Name == "" && c.operation == Upgrade && live != nil && live.Name != ""
 		switch {
 		case isEnginesOwn(o) && !o.DeletionCascades():
-			if o.HoldsData() && helmKeeps && c.chart.hasHelmHooks && !argocd.HookOf(o).Phases.Has(release.Delete) && (live == nil || isNew) {
+			if o.HoldsData() && helmKeeps && c.chart.hasHelmHooks && !argocd.HookOf(o).Phases.Has(release.Delete) &&
+				(live == nil || isNew) {
 				c.report(o, enginesOwnData.Of())
 			}
 		case live == nil && !isEnginesOwn(o) && (!o.Hook.Declared || o.HoldsData()):
@@ -130,7 +132,8 @@ func (c *cluster) checkPruning() {
 		helmKeeps := original.HasKeepPolicy() || original.IsInCRDFolder()
 		if original.Hook.Declared {
 			kept := c.chart.Helm[Upgrade].live[keyOf(original)]
-			helmKeeps = kept != nil && kept.object == original && original.HoldsData() && !original.IsConfig() && o.Name == original.Name
+			helmKeeps = kept != nil && kept.object == original && original.HoldsData() && !original.IsConfig() &&
+				o.Name == original.Name
 		}
 		if !helmKeeps {
 			continue

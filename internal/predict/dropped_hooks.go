@@ -86,16 +86,19 @@ func (c *cluster) checkLacks(o *object, dropped func(*object) bool) {
 	}
 }
 
-// checkUnfilled finds what a hook Job would have written: a Secret or ConfigMap that the chart lacks, or a webhook's CA.
+// checkUnfilled finds what a hook Job would have written: a Secret or ConfigMap that the chart lacks, or a webhook's
+// CA.
 func (c *cluster) checkUnfilled(o *object, namedBy map[string]*object) {
 	for _, ref := range o.Refs() {
 		key := ref.Target
-		if job := namedBy[key.Name]; job != nil && ref.IsNeed() && key.IsConfig() && c.chart.Resolve(key, 0) == nil && !c.chart.IsMade(key) {
+		if job := namedBy[key.Name]; job != nil && ref.IsNeed() && key.IsConfig() && c.chart.Resolve(key, 0) == nil &&
+			!c.chart.IsMade(key) {
 			c.reportAt(finding.Syncs, o, lacksHookWork.Of("the "+key.Kind+" "+key.Name).GuessedIf(true), job)
 		}
 	}
 	lacksCA := func(webhook *yaml.Node) bool { return yaml.Text(webhook, "clientConfig", "caBundle") == "" }
-	if job := namedBy[o.Name]; job != nil && o.IsWebhook() && slices.ContainsFunc(yaml.Items(o.Get("webhooks")), lacksCA) {
+	if job := namedBy[o.Name]; job != nil && o.IsWebhook() &&
+		slices.ContainsFunc(yaml.Items(o.Get("webhooks")), lacksCA) {
 		c.reportAt(finding.Syncs, o, lacksHookWork.Of("a caBundle").GuessedIf(true), job)
 	}
 }

@@ -32,7 +32,8 @@ func (c *cluster) checkFilled() {
 		}
 		o, d := live.object, resetByApply.Of()
 		switch {
-		case c.Simulator == Helm, c.Simulator == Flux && flux.IsCreatedOnce(o), c.Simulator == ArgoCD && argocd.Read(o).Hook:
+		case c.Simulator == Helm, c.Simulator == Flux && flux.IsCreatedOnce(o),
+			c.Simulator == ArgoCD && argocd.Read(o).Hook:
 			continue
 		case c.Simulator == ArgoCD:
 			var pointers []string

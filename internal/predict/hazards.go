@@ -28,7 +28,8 @@ var (
 	}
 	httpHook = &cause{
 		Rule: finding.RuleWorkflowHTTPHook, Grade: finding.Risk, Effects: stuck,
-		Message: "It has an HTTP or plugin lifecycle hook. Stopping it crashes the controller of Argo Workflows before 3.4.1, and before 3.5.11 it cannot be stopped while the hook is pending.",
+		Message: "It has an HTTP or plugin lifecycle hook. Stopping it crashes the controller of Argo Workflows " +
+			"before 3.4.1, and before 3.5.11 it cannot be stopped while the hook is pending.",
 	}
 	noDeadline = &cause{
 		Rule: finding.RuleWorkflowDeadline, Grade: finding.Risk, Effects: stuck,

@@ -128,7 +128,9 @@ func (h helm) checkHook(o *object) {
 		}
 		h.report(o, why.Of())
 	}
-	if fields := slices.DeleteFunc(hints.PastedFields(o), func(field string) bool { return field == "uid" }); len(fields) > 0 {
+	if fields := slices.DeleteFunc(hints.PastedFields(o), func(field string) bool {
+		return field == "uid"
+	}); len(fields) > 0 {
 		h.report(o, pastedFields.Of(strings.Join(fields, ", ")))
 	}
 	if !o.IsRunnable() || !o.StartsPods() {
@@ -146,7 +148,9 @@ func (h helm) checkHook(o *object) {
 // checkLeftWebhooks finds the webhook configurations that are hooks, and so outlive their server.
 func (c *cluster) checkLeftWebhooks() {
 	failsClosed := func(webhook *yaml.Node) bool { return yaml.Text(webhook, "failurePolicy") != "Ignore" }
-	for _, o := range c.applied.Select(func(o *object) bool { return o.IsWebhook() && o.Hook.Events.Has(release.Sync) }) {
+	for _, o := range c.applied.Select(func(o *object) bool {
+		return o.IsWebhook() && o.Hook.Events.Has(release.Sync)
+	}) {
 		switch live := c.life[Delete].live[o.Key]; {
 		case live == nil || live.object != o:
 		case slices.ContainsFunc(yaml.Items(o.Get("webhooks")), failsClosed):

@@ -187,7 +187,9 @@ func (h *hookless) delete() {
 // neededByKept returns what kpt and Config Sync do not delete, since an object that they keep depends on it.
 func (h *hookless) neededByKept() map[*object]bool {
 	needed := map[*object]bool{}
-	for open := h.applied.Select(func(o *object) bool { return !h.isFlux && plain.IsKept(o) }); len(open) > 0; open = open[1:] {
+	for open := h.applied.Select(func(o *object) bool {
+		return !h.isFlux && plain.IsKept(o)
+	}); len(open) > 0; open = open[1:] {
 		for _, key := range open[0].Dependencies() {
 			if o := h.applied.Resolve(key, release.Sync); o != nil && !needed[o] {
 				needed[o], open = true, append(open, o)

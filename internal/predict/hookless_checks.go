@@ -46,7 +46,8 @@ var (
 	}
 	noWaiting = &cause{
 		Rule: finding.RuleNoWaiting, Grade: finding.Differs, Effects: []string{finding.Order, finding.Timing},
-		Message: "The hooks are created in Helm's order, but nothing waits for one to finish, and a failed one stops nothing.",
+		Message: "The hooks are created in Helm's order, but nothing waits for one to finish, and a failed one stops " +
+			"nothing.",
 	}
 	singleStream = &cause{
 		Rule: finding.RuleSingleStream, Grade: finding.Differs, Effects: []string{finding.Order, finding.Timing},
@@ -147,7 +148,8 @@ func (h *hookless) checkNamespace() {
 	case h.applied.Namespace == "":
 		h.reportAt(finding.Syncs, nil, unknownNamespace.Of("default, since nothing tells the release's"))
 	default:
-		h.reportAt(finding.Syncs, nil, unknownNamespace.Of(h.applied.Namespace+", which the chart names elsewhere").As(finding.Noted))
+		h.reportAt(finding.Syncs, nil,
+			unknownNamespace.Of(h.applied.Namespace+", which the chart names elsewhere").As(finding.Noted))
 	}
 }
 

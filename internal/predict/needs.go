@@ -46,7 +46,8 @@ func (c *cluster) missingNeed(user *object, entered map[*object]bool) *object {
 func (c *cluster) expected(key release.Key) *object {
 	for _, o := range slices.Concat(c.chart.Named(key), c.applied.Named(key)) {
 		events := o.Helm().Events | argocd.HookOf(o).Phases
-		if !o.Helm().Declared && events == 0 || events.Has(release.Sync) || c.operation == Delete && events.Has(release.Delete) {
+		if !o.Helm().Declared && events == 0 || events.Has(release.Sync) ||
+			c.operation == Delete && events.Has(release.Delete) {
 			return o
 		}
 	}
@@ -55,7 +56,9 @@ func (c *cluster) expected(key release.Key) *object {
 
 // checkDropped finds the references to what the chart has and the output lacks, where the play has not come upon them.
 func (c *cluster) checkDropped() {
-	for _, o := range c.applied.Select(func(o *object) bool { return c.behindRehook() && c.seen[c.original(o)] && !c.lacking[c.original(o)] }) {
+	for _, o := range c.applied.Select(func(o *object) bool {
+		return c.behindRehook() && c.seen[c.original(o)] && !c.lacking[c.original(o)]
+	}) {
 		for _, ref := range o.Refs() {
 			if ref.Relation != release.Requires || ref.Target.HasFixedName() || len(c.applied.Named(ref.Target)) > 0 {
 				continue
@@ -75,7 +78,8 @@ func (c *cluster) waitsForPod(claim *object) (waits, isKnown bool) {
 	if yaml.Text(claim.Get("spec", "volumeName")) != "" || yaml.IsScalar(name) && name.Value == "" {
 		return false, true
 	}
-	if class := c.applied.Resolve(release.Key{Group: "storage.k8s.io", Kind: "StorageClass", Name: yaml.Text(name)}, release.Sync); class != nil {
+	if class := c.applied.Resolve(release.Key{Group: "storage.k8s.io", Kind: "StorageClass", Name: yaml.Text(name)},
+		release.Sync); class != nil {
 		return yaml.Text(class.Get("volumeBindingMode")) == "WaitForFirstConsumer", true
 	}
 	waits, isKnown = c.WaitsForPod[yaml.Text(name)]

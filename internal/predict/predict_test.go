@@ -87,34 +87,67 @@ func TestCauses(t *testing.T) {
 		cause   *cause
 		want    seen
 	}{
-		"install-only claim":        {[]string{web, y.Claim("data", y.Hook("pre-install"), "")}, Setup{}, recreated, seen{"data", upgrade, harm, false}},
-		"claim that Helm renews":    {[]string{web, y.Claim("data", y.Hook(pre), "")}, Setup{}, recreated, seen{"data", upgrade, risk, false}},
-		"account after its Job":     {[]string{account, withAccount(pre)}, Setup{}, lateNeed, seen{"job", install, harm, false}},
-		"account before its Job":    {[]string{account, withAccount(post)}, Setup{}, lateNeed, seen{}},
-		"account gone at deletion":  {[]string{account, withAccount("post-delete")}, Setup{}, goneNeed, seen{"job", deletion, harm, false}},
-		"TTL with no finalizer":     {[]string{web, withTTL(job(pre))}, version(2, 13), vanishingHook, seen{"job", syncs, harm, false}},
-		"TTL with a finalizer":      {[]string{web, withTTL(job(pre))}, version(3, 6), vanishingHook, seen{}},
-		"finalizer race":            {[]string{web, job(pre, "hook-succeeded")}, version(3, 1), earlyDeletion, seen{"job", syncs, risk, false}},
-		"finalizer race mended":     {[]string{web, job(pre, "hook-succeeded")}, version(3, 4), earlyDeletion, seen{}},
-		"awaited Job with a TTL":    {[]string{ordinary, job(post)}, Setup{}, vanishingJob, seen{"seed", syncs, risk, false}},
-		"last Job with a TTL":       {[]string{ordinary, job(pre)}, Setup{}, vanishingJob, seen{}},
-		"TTL under self-heal":       {[]string{ordinary}, application(Application{Automated: true, SelfHeal: true}), endlessJob, seen{"seed", syncs, risk, false}},
-		"TTL with manual sync":      {[]string{ordinary}, application(Application{}), endlessJob, seen{}},
-		"no pre-delete":             {[]string{web, job("pre-delete")}, version(3, 2), noPreDelete, seen{"job", deletion, harm, false}},
-		"pre-delete":                {[]string{web, job("pre-delete")}, version(3, 3), noPreDelete, seen{}},
-		"only hooks":                {[]string{job(pre)}, Setup{}, hooksOnly, seen{"job", syncs, harm, false}},
-		"install-only Job":          {[]string{web, job("post-install")}, Setup{}, repeatedInstallHook, seen{"job", upgrade, risk, true}},
-		"install-only check":        {[]string{web, y.Job("job", y.Hook("post-install"), "check api", "")}, Setup{}, repeatedInstallHook, seen{"job", upgrade, differs, false}},
-		"wait by name":              {[]string{waiting("wait, job/shop-migrate"), migrate}, Setup{}, deadlock, seen{"shop-migrate", install, harm, false}},
-		"wait by a word":            {[]string{waiting("wait-for-migrations"), migrate}, Setup{}, deadlock, seen{"shop-migrate", install, harm, true}},
-		"no sign of a wait":         {[]string{web, job(post)}, Setup{}, unknownWait, seen{"job", install, noted, true}},
-		"claim of an unknown class": {[]string{claim, job(post)}, Setup{}, pendingClaim, seen{"data-db-2", syncs, harm, true}},
-		"claim that waits":          {[]string{claim, job(post)}, classes(true), pendingClaim, seen{"data-db-2", syncs, harm, false}},
-		"claim that binds at once":  {[]string{claim, job(post)}, classes(false), pendingClaim, seen{}},
-		"claim of a StatefulSet":    {[]string{claim, members, job(post)}, Setup{}, pendingClaim, seen{}},
-		"delete hook under Flux":    {[]string{web, job("pre-delete")}, Setup{Simulator: Flux}, noDeleteStep, seen{"job", deletion, harm, false}},
-		"finished Job for kubectl":  {[]string{web, job(pre)}, Setup{Simulator: Plain}, finishedJob, seen{"job", upgrade, harm, false}},
-		"finished Job for Helm":     {[]string{web, job(pre, "hook-failed")}, Setup{Simulator: Helm}, leftoverJob, seen{"job", upgrade, harm, false}},
+		"install-only claim": {[]string{web, y.Claim("data", y.Hook("pre-install"), "")}, Setup{}, recreated,
+			seen{"data", upgrade, harm, false}},
+		"claim that Helm renews": {
+			[]string{web, y.Claim("data", y.Hook(pre), "")}, Setup{}, recreated, seen{"data", upgrade, risk, false},
+		},
+		"account after its Job": {
+			[]string{account, withAccount(pre)}, Setup{}, lateNeed, seen{"job", install, harm, false},
+		},
+		"account before its Job": {[]string{account, withAccount(post)}, Setup{}, lateNeed, seen{}},
+		"account gone at deletion": {
+			[]string{account, withAccount("post-delete")}, Setup{}, goneNeed, seen{"job", deletion, harm, false},
+		},
+		"TTL with no finalizer": {
+			[]string{web, withTTL(job(pre))}, version(2, 13), vanishingHook, seen{"job", syncs, harm, false},
+		},
+		"TTL with a finalizer": {[]string{web, withTTL(job(pre))}, version(3, 6), vanishingHook, seen{}},
+		"finalizer race": {
+			[]string{web, job(pre, "hook-succeeded")}, version(3, 1), earlyDeletion, seen{"job", syncs, risk, false},
+		},
+		"finalizer race mended": {[]string{web, job(pre, "hook-succeeded")}, version(3, 4), earlyDeletion, seen{}},
+		"awaited Job with a TTL": {
+			[]string{ordinary, job(post)}, Setup{}, vanishingJob, seen{"seed", syncs, risk, false},
+		},
+		"last Job with a TTL": {[]string{ordinary, job(pre)}, Setup{}, vanishingJob, seen{}},
+		"TTL under self-heal": {[]string{ordinary}, application(Application{
+			Automated: true, SelfHeal: true,
+		}), endlessJob, seen{"seed", syncs, risk, false}},
+		"TTL with manual sync": {[]string{ordinary}, application(Application{}), endlessJob, seen{}},
+		"no pre-delete": {
+			[]string{web, job("pre-delete")}, version(3, 2), noPreDelete, seen{"job", deletion, harm, false},
+		},
+		"pre-delete": {[]string{web, job("pre-delete")}, version(3, 3), noPreDelete, seen{}},
+		"only hooks": {[]string{job(pre)}, Setup{}, hooksOnly, seen{"job", syncs, harm, false}},
+		"install-only Job": {
+			[]string{web, job("post-install")}, Setup{}, repeatedInstallHook, seen{"job", upgrade, risk, true},
+		},
+		"install-only check": {[]string{web, y.Job("job", y.Hook("post-install"), "check api", "")}, Setup{},
+			repeatedInstallHook, seen{"job", upgrade, differs, false}},
+		"wait by name": {[]string{waiting("wait, job/shop-migrate"),
+			migrate}, Setup{}, deadlock, seen{"shop-migrate", install, harm, false}},
+		"wait by a word": {[]string{waiting("wait-for-migrations"),
+			migrate}, Setup{}, deadlock, seen{"shop-migrate", install, harm, true}},
+		"no sign of a wait": {
+			[]string{web, job(post)}, Setup{}, unknownWait, seen{"job", install, noted, true},
+		},
+		"claim of an unknown class": {
+			[]string{claim, job(post)}, Setup{}, pendingClaim, seen{"data-db-2", syncs, harm, true},
+		},
+		"claim that waits": {
+			[]string{claim, job(post)}, classes(true), pendingClaim, seen{"data-db-2", syncs, harm, false},
+		},
+		"claim that binds at once": {[]string{claim, job(post)}, classes(false), pendingClaim, seen{}},
+		"claim of a StatefulSet":   {[]string{claim, members, job(post)}, Setup{}, pendingClaim, seen{}},
+		"delete hook under Flux": {
+			[]string{web, job("pre-delete")}, Setup{Simulator: Flux}, noDeleteStep, seen{"job", deletion, harm, false},
+		},
+		"finished Job for kubectl": {
+			[]string{web, job(pre)}, Setup{Simulator: Plain}, finishedJob, seen{"job", upgrade, harm, false},
+		},
+		"finished Job for Helm": {[]string{web, job(pre, "hook-failed")}, Setup{Simulator: Helm}, leftoverJob,
+			seen{"job", upgrade, harm, false}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := find(alone(t, load(t, test.objects...), test.setup), test.cause); got != test.want {
@@ -129,7 +162,9 @@ func TestValues(t *testing.T) {
 		return y.Object("v1", "Secret", "db", annotations, "data: {"+data+"}")
 	}
 	const ignored = `argocd.argoproj.io/ignore-differences: "jsonPointers: [/data/password]"`
-	kept, renewed := &release.ChangingField{Path: []string{"data", "password"}, Once: true}, &release.ChangingField{Path: []string{"data", "password"}}
+	kept, renewed := &release.ChangingField{Path: []string{"data", "password"}, Once: true}, &release.ChangingField{
+		Path: []string{"data", "password"},
+	}
 	for name, test := range map[string]struct {
 		object string
 		field  *release.ChangingField // nil if the template calls lookup instead
@@ -137,20 +172,28 @@ func TestValues(t *testing.T) {
 		cause  *cause
 		want   seen
 	}{
-		"kept by Helm":         {secret("", "password: eA=="), kept, version(3, 6), overwrittenValue, seen{"db", finding.Syncs, finding.Harm, false}},
-		"kept, under Flux":     {secret("", "password: eA=="), kept, Setup{Simulator: Flux}, overwrittenValue, seen{"db", finding.Syncs, finding.Harm, false}},
-		"kept, under Helm":     {secret("", "password: eA=="), kept, Setup{Simulator: Helm}, overwrittenValue, seen{}},
-		"renewed by Helm":      {secret("", "password: eA=="), renewed, version(3, 6), rotatedSecret, seen{"db", finding.Syncs, finding.Harm, false}},
-		"ignored":              {secret(ignored, "password: eA=="), renewed, version(3, 6), rotatedSecret, seen{}},
-		"ignored, but not yet": {secret(ignored, "password: eA=="), renewed, version(3, 5), rotatedSecret, seen{"db", finding.Syncs, finding.Harm, false}},
-		"empty password":       {secret("", `user: eA==, password: ""`), nil, Setup{}, emptySecret, seen{"db", finding.Syncs, finding.Risk, false}},
-		"empty setting":        {secret("", `user: eA==, ldap: ""`), nil, Setup{}, emptySecret, seen{"db", finding.Syncs, finding.Risk, true}},
-		"nothing empty":        {secret("", "password: eA=="), nil, Setup{}, emptySecret, seen{}},
+		"kept by Helm": {secret("", "password: eA=="), kept, version(3, 6), overwrittenValue, seen{"db",
+			finding.Syncs, finding.Harm, false}},
+		"kept, under Flux": {secret("", "password: eA=="), kept, Setup{Simulator: Flux}, overwrittenValue,
+			seen{"db", finding.Syncs, finding.Harm, false}},
+		"kept, under Helm": {secret("", "password: eA=="), kept, Setup{Simulator: Helm}, overwrittenValue, seen{}},
+		"renewed by Helm": {secret("", "password: eA=="), renewed, version(3, 6), rotatedSecret, seen{"db",
+			finding.Syncs, finding.Harm, false}},
+		"ignored": {secret(ignored, "password: eA=="), renewed, version(3, 6), rotatedSecret, seen{}},
+		"ignored, but not yet": {secret(ignored, "password: eA=="), renewed, version(3, 5), rotatedSecret, seen{"db",
+			finding.Syncs, finding.Harm, false}},
+		"empty password": {secret("", `user: eA==, password: ""`), nil, Setup{}, emptySecret, seen{"db",
+			finding.Syncs, finding.Risk, false}},
+		"empty setting": {secret("", `user: eA==, ldap: ""`), nil, Setup{}, emptySecret, seen{"db",
+			finding.Syncs, finding.Risk, true}},
+		"nothing empty": {secret("", "password: eA=="), nil, Setup{}, emptySecret, seen{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := load(t, test.object)
 			id := r.Objects()[0].Identity()
-			if test.setup.Changes = (&release.Changes{LooksUp: map[release.Identity]bool{id: true}}); test.field != nil {
+			if test.setup.Changes = (&release.Changes{
+				LooksUp: map[release.Identity]bool{id: true},
+			}); test.field != nil {
 				test.setup.Changes.Fields = map[release.Identity][]release.ChangingField{id: {*test.field}}
 			}
 			if got := find(alone(t, r, test.setup), test.cause); got != test.want {

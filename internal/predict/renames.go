@@ -29,11 +29,14 @@ func (c *cluster) checkRenames() {
 		old := c.original(o).Key
 		// A Job often has the name of a Service, which is everywhere.
 		isService := len(c.applied.Named(release.Key{Kind: "Service", Namespace: old.Namespace, Name: old.Name})) > 0
-		if o.HasAnnotation(release.AnnotationDigest) && len(c.applied.Named(old)) == 0 && strings.Contains(old.Name, "-") && !isService {
+		if o.HasAnnotation(release.AnnotationDigest) && len(c.applied.Named(old)) == 0 &&
+			strings.Contains(old.Name, "-") && !isService {
 			renamed[old] = o
 		}
 	}
-	for _, user := range c.applied.Select(func(o *object) bool { return len(renamed) > 0 && (o.IsWorkload() || o.IsRunnable()) }) {
+	for _, user := range c.applied.Select(func(o *object) bool {
+		return len(renamed) > 0 && (o.IsWorkload() || o.IsRunnable())
+	}) {
 		for _, word := range hints.InitWords(user) {
 			job := renamed[release.Key{Group: "batch", Kind: "Job", Namespace: user.Namespace, Name: word}]
 			if job == nil || job == user {
@@ -50,7 +53,9 @@ func (c *cluster) checkRenames() {
 
 // checkIdentities finds the accounts whose rights outside the cluster hold only for their old name.
 func (c *cluster) checkIdentities() {
-	for _, account := range c.applied.Select(func(o *object) bool { return o.IsAccount() && o.Name != c.original(o).Name }) {
+	for _, account := range c.applied.Select(func(o *object) bool {
+		return o.IsAccount() && o.Name != c.original(o).Name
+	}) {
 		for _, user := range c.applied.Users(account.Key) {
 			if identity := hints.CloudIdentity(account, user); identity != "" && user.PodSpec() != nil {
 				steps := finding.Syncs

@@ -31,7 +31,8 @@ type reports struct {
 	reported    map[statement]int
 	// absences says why the engine leaves an object out of an operation, for the comparison to quote.
 	absences map[during]difference
-	// harmed holds the objects with sure harm, and blocked those of them that start no pod, of which no more need be said.
+	// harmed holds the objects with sure harm, and blocked those of them that start no pod, of which no more need be
+	// said.
 	harmed, blocked map[during]bool
 	// lacking holds the objects that are reported to wait for another.
 	lacking map[*object]bool

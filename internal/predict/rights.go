@@ -56,7 +56,8 @@ func (c *cluster) rightsOf(o *object) *rights {
 	c.rights[account] = now
 	for _, binding := range c.applied.Bindings(account) {
 		live := c.live[binding.Key]
-		if live != nil && live.object == binding && (c.live[binding.Role()] != nil || c.expected(binding.Role()) == nil) {
+		if live != nil && live.object == binding &&
+			(c.live[binding.Role()] != nil || c.expected(binding.Role()) == nil) {
 			now.bindings = append(now.bindings, binding)
 		}
 	}
@@ -108,7 +109,8 @@ func (c *cluster) permissionsOf(role *object) []string {
 	if _, known := c.permissions[role]; !known {
 		c.permissions[role] = nil
 		for _, p := range c.applied.Permissions(role) {
-			c.permissions[role] = append(c.permissions[role], strings.Join(slices.Concat(p.Groups, p.Resources, p.Verbs), ","))
+			c.permissions[role] = append(c.permissions[role],
+				strings.Join(slices.Concat(p.Groups, p.Resources, p.Verbs), ","))
 		}
 	}
 	return c.permissions[role]
@@ -125,7 +127,8 @@ func (c *cluster) bindingsLost(had, has *rights) []finding.Object {
 		gone = append(gone, had.bindings[position])
 	}
 	bindings = release.Describe(slices.SortedFunc(slices.Values(gone), func(a, b *object) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Place.Line, b.Place.Line))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace),
+			cmp.Compare(a.Place.Line, b.Place.Line))
 	}))
 	c.lost[[2]*rights{had, has}] = bindings
 	return bindings

@@ -16,7 +16,8 @@ type Simulator interface {
 	Title(version argocd.Version) string
 	HasHooks() bool
 	play(c *cluster) error
-	// keeps reports whether the object is marked so that the engine does not prune it, and does not delete it with the release.
+	// keeps reports whether the object is marked so that the engine does not prune it, and does not delete it with the
+	// release.
 	keeps(o *object) (whenDropped, atDeletion bool)
 }
 
@@ -77,7 +78,9 @@ func (c *Chart) Predict(setup Setup, applied *release.Release) (Prediction, erro
 	played.checkHazards()
 	played.checkApplication()
 	firstStep := func(d difference) int { return bits.TrailingZeros8(uint8(d.Steps)) }
-	slices.SortStableFunc(played.differences, func(a, b difference) int { return cmp.Compare(firstStep(a), firstStep(b)) })
+	slices.SortStableFunc(played.differences, func(a, b difference) int {
+		return cmp.Compare(firstStep(a), firstStep(b))
+	})
 	return Prediction{Life: played.life, Differences: played.differences}, nil
 }
 

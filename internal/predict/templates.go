@@ -22,12 +22,14 @@ var (
 	}
 	namedByRevision = &cause{
 		Rule: finding.RuleReleaseState, Grade: finding.Harm, Effects: stuck, Symptom: immutable,
-		Message: "Helm gives it a new name at each upgrade, and an engine does not. If it has changed, the sync fails. If not, it does not run again.",
-		Remedy:  say("Make it a hook, or give it the override `run: on-change`."),
+		Message: "Helm gives it a new name at each upgrade, and an engine does not. " +
+			"If it has changed, the sync fails. If not, it does not run again.",
+		Remedy: say("Make it a hook, or give it the override `run: on-change`."),
 	}
 	renamedAtUpgrade = &cause{
 		Rule: finding.RuleReleaseState, Grade: finding.Differs,
-		Message: "Helm gives it a new name at an upgrade. Under an engine it keeps its first, and adopting a live release renames it.",
+		Message: "Helm gives it a new name at an upgrade. Under an engine it keeps its first, and adopting a live " +
+			"release renames it.",
 	}
 	changedAtUpgrade = &cause{
 		Rule: finding.RuleReleaseState, Grade: finding.Differs, Title: "An upgrade gets what is meant for the install",
@@ -53,13 +55,16 @@ var (
 	}
 )
 
-// checkTemplates finds what the chart renders otherwise for an engine, which has no cluster and always asks for an install.
+// checkTemplates finds what the chart renders otherwise for an engine, which has no cluster and always asks for an
+// install.
 func (c *cluster) checkTemplates() {
 	known := c.Changes
 	if known == nil || c.Simulator == Helm {
 		return
 	}
-	for _, o := range c.applied.Select(func(o *object) bool { return c.seen[c.original(o)] && c.original(o).IsOfSync() }) {
+	for _, o := range c.applied.Select(func(o *object) bool {
+		return c.seen[c.original(o)] && c.original(o).IsOfSync()
+	}) {
 		original := c.original(o)
 		if known.LooksUp[original.Identity()] && len(original.Changing()) == 0 {
 			c.checkLookup(o)

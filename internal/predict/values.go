@@ -24,13 +24,15 @@ var (
 	changingImmutable = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Effects: stuck, Symptom: immutable,
 		Message: "Each render changes %s, which Kubernetes does not let a sync change, so that sync fails.",
-		Remedy:  say("Set the value yourself, or add the settings to the Application. A Job can have the override `run: on-change` instead."),
+		Remedy: say("Set the value yourself, or add the settings to the Application. " +
+			"A Job can have the override `run: on-change` instead."),
 	}
 	refusedDryRun = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Effects: stuck,
 		OnlyWith: finding.ServerSideDiff, Symptom: "error calculating server side diff",
-		Message: "Each render changes %s. Server-side diff, which `ServerSideApply=true` turns on, refuses that as immutable even where it is ignored, and no sync starts.",
-		Remedy:  say("If the Application has either option, turn server-side diff off."),
+		Message: "Each render changes %s. Server-side diff, which `ServerSideApply=true` turns on, refuses that as " +
+			"immutable even where it is ignored, and no sync starts.",
+		Remedy: say("If the Application has either option, turn server-side diff off."),
 	}
 	overwrittenValue = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Effects: lost,
@@ -38,7 +40,8 @@ var (
 	}
 	rotatedSecret = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Harm, Effects: lost,
-		Message: "Each render makes a new value for %s, and Argo CD writes it over the one that is in use. Helm does so only at an upgrade.",
+		Message: "Each render makes a new value for %s, and Argo CD writes it over the one that is in use. " +
+			"Helm does so only at an upgrade.",
 	}
 	derivedValue = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Title: neverRests,
@@ -51,7 +54,8 @@ var (
 	ignoredValue = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Noted, Title: "A value is renewed at each sync",
 		Message: "Argo CD ignores %s, which each render changes. A sync renews it, as an upgrade does under Helm.",
-		Remedy:  say("Argo CD before 3.6 needs a list in the Application for that. To get it, give %s.", finding.ArgoCDVersion),
+		Remedy: say("Argo CD before 3.6 needs a list in the Application for that. To get it, give %s.",
+			finding.ArgoCDVersion),
 	}
 	changingJob = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Differs, Effects: extra,
@@ -63,7 +67,8 @@ var (
 	}
 	maybeGenerated = &cause{
 		Rule: finding.RuleGeneratedSecret, Grade: finding.Risk, Effects: lost,
-		Message: "If the chart generates its values, each render makes new ones, and applying them overwrites the real ones.",
+		Message: "If the chart generates its values, each render makes new ones, and applying them overwrites the " +
+			"real ones.",
 	}
 )
 
@@ -150,7 +155,8 @@ func (c *cluster) judgeValues(o *object) (d difference, differs bool) {
 		d = c.overwrites(o, once)
 	case c.Simulator == ArgoCD:
 		d = c.judgeTrackedValues(o, once).With(c.settingsFor(o))
-	case o.IsRunnable() && slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("spec") }):
+	case o.IsRunnable() &&
+		slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("spec") }):
 		d = changingJob.Of(volatile.List(volatile.Pointers(o, nil)))
 	case len(once) > 0 && o.HoldsData():
 		d = c.overwrites(o, once)
@@ -181,7 +187,8 @@ func (c *cluster) judgeTrackedValues(o *object, once []string) difference {
 		return ignoredValue.Of(all)
 	case o.IsSecret():
 		return rotatedSecret.Of(all)
-	case o.IsWorkload() && slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("spec", "template") }):
+	case o.IsWorkload() &&
+		slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("spec", "template") }):
 		return driftingValue.Of(all, " Each sync restarts its pods.")
 	}
 	return driftingValue.Of(all, "")
@@ -215,7 +222,8 @@ func (c *cluster) settingsFor(o *object) finding.Settings {
 // immutableFields returns the pointers of the changing fields that the API server refuses to change.
 func immutableFields(o *object) []string {
 	return volatile.Pointers(o, func(f release.ChangingField) bool {
-		isFixed := o.IsRunnable() && f.IsUnder("spec") || o.IsConfig() && yaml.True(o.Get("immutable")) && !f.IsUnder("metadata")
+		isFixed := o.IsRunnable() && f.IsUnder("spec") ||
+			o.IsConfig() && yaml.True(o.Get("immutable")) && !f.IsUnder("metadata")
 		return isFixed && !f.Structural && !argocd.HasSyncOption(o, argocd.Force)
 	})
 }
@@ -224,7 +232,8 @@ func immutableFields(o *object) []string {
 func (c *cluster) isFormerHookSecret(o *object) bool {
 	original := c.original(o)
 	switch {
-	case !o.IsSecret() || !c.behindRehook() || !original.Hook.Events.Has(release.Sync) || c.isOff(c.secretRule(), original):
+	case !o.IsSecret() || !c.behindRehook() || !original.Hook.Events.Has(release.Sync) ||
+		c.isOff(c.secretRule(), original):
 		return false
 	case c.Simulator == ArgoCD:
 		return !argocd.Read(o).Hook
@@ -239,7 +248,8 @@ func (c *cluster) secretRule() string {
 	return finding.RuleGeneratedSecret
 }
 
-// ofFormerHook stops the run where rehook's own change would have a Secret that Helm writes only at install overwritten.
+// ofFormerHook stops the run where rehook's own change would have a Secret that Helm writes only at install
+// overwritten.
 func (c *cluster) ofFormerHook(o *object, d difference) difference {
 	if !c.isFormerHookSecret(o) {
 		return d

@@ -12,9 +12,11 @@ import (
 var (
 	frozenCertificate = frozen(finding.Differs, "the certificate in %s. It is never renewed, and will expire %s.")
 	frozenChecksum    = frozen(finding.Differs, "the checksum %s, so that it no longer restarts pods.")
-	replacedChecksum  = frozen(finding.Noted, "the checksum %s. Pods restart only when the chart's values change it, through "+release.AnnotationInputs+".")
-	frozenValue       = frozen(finding.Differs, "%s, which Helm would renew at each upgrade.")
-	frozenText        = frozen(finding.Differs, "the whole of %s, so that a change to the rest of its text does not arrive.")
+	replacedChecksum  = frozen(finding.Noted,
+		"the checksum %s. Pods restart only when the chart's values change it, through "+release.AnnotationInputs+".")
+	frozenValue = frozen(finding.Differs, "%s, which Helm would renew at each upgrade.")
+	frozenText  = frozen(finding.Differs,
+		"the whole of %s, so that a change to the rest of its text does not arrive.")
 )
 
 var unfollowedSecret = &cause{
@@ -29,7 +31,8 @@ func frozen(grade finding.Grade, what string) *cause {
 	return &cause{
 		Rule: finding.RuleChangingValue, Grade: grade, OnlyWith: argocd.RespectIgnoreDifferences,
 		Title: "A value no longer changes", Message: argocd.RespectIgnoreDifferences + " also freezes " + what,
-		Remedy: say("Set the kept values yourself, so that the option is not needed. Or, to renew this one, delete it and all that repeats it, and sync."),
+		Remedy: say("Set the kept values yourself, so that the option is not needed. " +
+			"Or, to renew this one, delete it and all that repeats it, and sync."),
 	}
 }
 
@@ -54,8 +57,12 @@ func (c *cluster) checkFrozen(o *object, escapes func(*object) bool) {
 		}
 		return nil
 	}
-	for _, why := range []*cause{frozenCertificate, unfollowedSecret, replacedChecksum, frozenChecksum, frozenValue, frozenText} {
-		if pointers := volatile.Pointers(o, func(f release.ChangingField) bool { return causeOf(f) == why }); len(pointers) > 0 {
+	for _, why := range []*cause{
+		frozenCertificate, unfollowedSecret, replacedChecksum, frozenChecksum, frozenValue, frozenText,
+	} {
+		if pointers := volatile.Pointers(o, func(f release.ChangingField) bool {
+			return causeOf(f) == why
+		}); len(pointers) > 0 {
 			d := why.Of(volatile.List(pointers))
 			if why == frozenCertificate {
 				d.Details = append(d.Details, expiry(o))

@@ -13,12 +13,15 @@ var (
 	deadlock = &cause{
 		Rule: finding.RulePostHooks, Grade: finding.Harm, Effects: stuck, Symptom: waitingForState,
 		Message: "A workload %s, and the Job starts only once that workload is healthy.",
-		Remedy:  say("Let the post hooks start at once, with %s. A Job with an Argo CD phase also needs an `events` override.", finding.NoWait),
+		Remedy: say("Let the post hooks start at once, with %s. A Job with an Argo CD phase also needs an `events` "+
+			"override.", finding.NoWait),
 	}
 	unknownWait = &cause{
 		Rule: finding.RulePostHooks, Grade: finding.Noted, Effects: stuck,
-		Message: "It starts once the workloads are healthy, which Helm does not wait for. The manifests do not show whether they need it first.",
-		Remedy:  say("If the install hangs with pods that are not ready, let the post hooks start at once, with %s.", finding.NoWait),
+		Message: "It starts once the workloads are healthy, which Helm does not wait for. " +
+			"The manifests do not show whether they need it first.",
+		Remedy: say("If the install hangs with pods that are not ready, let the post hooks start at once, with %s.",
+			finding.NoWait),
 	}
 	lateDefinitions = &cause{
 		Rule: finding.RuleNeeds, Grade: finding.Harm, Effects: stuck, Symptom: waitingForHook,
@@ -88,7 +91,8 @@ func (c *cluster) checkWaits(o *object) {
 	}
 }
 
-// noteWaitingJobs takes what starts only once every workload is healthy, and names the way out should one of those need it.
+// noteWaitingJobs takes what starts only once every workload is healthy, and names the way out should one of those need
+// it.
 func (c *cluster) noteWaitingJobs(started []*object) {
 	jobs := slices.DeleteFunc(slices.Clone(started), func(o *object) bool {
 		o = c.original(o)

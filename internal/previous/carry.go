@@ -116,7 +116,8 @@ func (w *work) keepValues() error {
 	return nil
 }
 
-// render renders with the results of calls, and returns the objects that stand for those of the latest render, then any others.
+// render renders with the results of calls, and returns the objects that stand for those of the latest render, then any
+// others.
 func (w *work) render(calls []volatile.Call) (volatile.Rendered, []*object, error) {
 	request := w.Request
 	request.Replay = calls

@@ -99,7 +99,8 @@ func (f *field) looksTheSame() bool {
 	words := func(text string) []string { return volatile.WordsOf(volatile.Decoded(text)) }
 	now, before := words(f.value), words(f.old)
 	if f.Certificate {
-		return strings.HasPrefix(volatile.Decoded(f.value), "-----BEGIN ") && strings.HasPrefix(volatile.Decoded(f.old), "-----BEGIN ")
+		return strings.HasPrefix(volatile.Decoded(f.value), "-----BEGIN ") &&
+			strings.HasPrefix(volatile.Decoded(f.old), "-----BEGIN ")
 	}
 	if f.Pinned == nil {
 		return len(now) == 1 && len(before) == 1

@@ -117,13 +117,15 @@ func FuzzPrevious(f *testing.F) {
 	for _, seed := range []string{
 		secret + "data: {password: aHVudGVyMg==}\n",
 		secret + "stringData: {password: [a]}\n",
-		"apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: b, annotations: {rehook/copy-of: db}}, data: {password: '!'}}\n",
+		"apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: " +
+			"b, annotations: {rehook/copy-of: db}}, data: {password: '!'}}\n",
 	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, previous []byte) {
 		for _, chart := range charts[:2] {
-			if objects, err := carried(t, chart, previous); err == nil && (len(objects) != 1 || objects[0].Name != "db") {
+			if objects, err := carried(t, chart, previous); err == nil &&
+				(len(objects) != 1 || objects[0].Name != "db") {
 				t.Errorf("it gives %v", objects)
 			}
 		}

@@ -107,5 +107,6 @@ func (w *work) takeOver(position int, found, repeat *object, fields map[string]*
 func (w *work) isSameChecksum(position int, path []string) bool {
 	o, old := w.objects[position], w.olds[position]
 	own, _ := release.ChangingField{Path: path}.In(o.Get())
-	return old != nil && volatile.IsChecksum(path, yaml.Text(own)) && yaml.Equal(own, counterpart(o.Get(), old.Get(), path))
+	return old != nil && volatile.IsChecksum(path, yaml.Text(own)) &&
+		yaml.Equal(own, counterpart(o.Get(), old.Get(), path))
 }

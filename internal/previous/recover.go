@@ -13,10 +13,13 @@ func recoverResult(result string, fields []*field) (string, bool) {
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	// A whole field is the surest. A change of case loses nothing that the output shows.
 	for _, whole := range []bool{true, false} {
-		for _, spelling := range []struct{ to, from func(string) string }{{same, same}, {encode, volatile.Decoded}, {strings.ToLower, same}, {strings.ToUpper, same}} {
+		for _, spelling := range []struct{ to, from func(string) string }{
+			{same, same}, {encode, volatile.Decoded}, {strings.ToLower, same}, {strings.ToUpper, same},
+		} {
 			spelt := spelling.to(result)
 			for _, f := range fields {
-				if old, found := f.oldPart(spelt, whole); found && !volatile.IsFiller(old) && spelling.to(spelling.from(old)) == old {
+				if old, found := f.oldPart(spelt, whole); found && !volatile.IsFiller(old) &&
+					spelling.to(spelling.from(old)) == old {
 					return spelling.from(old), true
 				}
 			}

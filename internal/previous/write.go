@@ -44,17 +44,21 @@ var oldBooleans = strings.Fields("y Y yes Yes YES on On ON n N no No NO off Off 
 // An old value that breaks out of its place in the chart's text changes more.
 func haveSameShape(objects, others []*object) bool {
 	return slices.EqualFunc(objects, others, func(o, other *object) bool {
-		return other != nil && !slices.ContainsFunc(volatile.Differences(o.Get(), other.Get()), func(path []string) bool {
-			own, changed := edit{path: path}.in(o.Get()), edit{path: path}.in(other.Get())
-			// A bare yes could not be quoted later, since that would count as no change.
-			return !yaml.IsScalar(own) || !yaml.IsScalar(changed) || changed.ShortTag() == "!!str" && !isText(changed)
-		})
+		return other != nil &&
+			!slices.ContainsFunc(volatile.Differences(o.Get(), other.Get()), func(path []string) bool {
+				own, changed := edit{path: path}.in(o.Get()), edit{path: path}.in(other.Get())
+				// A bare yes could not be quoted later, since that would count as no change.
+				return !yaml.IsScalar(own) || !yaml.IsScalar(changed) ||
+					changed.ShortTag() == "!!str" && !isText(changed)
+			})
 	})
 }
 
 // write makes the edits in the latest render.
 func (w *work) write() error {
-	byLine := slices.SortedStableFunc(slices.Values(w.objects), func(a, b *object) int { return cmp.Compare(a.Place.Line, b.Place.Line) })
+	byLine := slices.SortedStableFunc(slices.Values(w.objects), func(a, b *object) int {
+		return cmp.Compare(a.Place.Line, b.Place.Line)
+	})
 	// The encoder would lay a value out in its own way, and the output must be byte for byte what it was.
 	s, r, err := load(w.Request.Namespace, yaml.Input{Name: "chart", Data: w.editText()})
 	if err != nil || !haveSameShape(byLine, r.Objects()) {
@@ -128,7 +132,8 @@ func (w *work) editText() []byte {
 	for _, e := range w.edits {
 		o := w.objects[e.position]
 		node := e.in(o.Get())
-		if !yaml.IsScalar(node) || !yaml.IsScalar(e.value) || node.Value == e.value.Value || !isSpeltAlike(node.Value, e.value.Value) {
+		if !yaml.IsScalar(node) || !yaml.IsScalar(e.value) || node.Value == e.value.Value ||
+			!isSpeltAlike(node.Value, e.value.Value) {
 			continue
 		}
 		line := o.Place.Line + node.Line - o.Get().Line
@@ -141,9 +146,12 @@ func (w *work) editText() []byte {
 		inBlock := func(value string) string {
 			return strings.ReplaceAll("\n"+strings.TrimSuffix(value, "\n"), "\n", indent)
 		}
-		for _, spell := range []func(string) string{strconv.Quote, inBlock, func(value string) string { return value }} {
+		for _, spell := range []func(string) string{
+			strconv.Quote, inBlock, func(value string) string { return value },
+		} {
 			from := spell(node.Value)
-			if at := strings.Index(text[start:min(starts[line+1]+len(from), len(text))], from); at >= 0 && start+at < starts[line+1] {
+			if at := strings.Index(text[start:min(starts[line+1]+len(from), len(text))], from); at >= 0 &&
+				start+at < starts[line+1] {
 				replacements = append(replacements, replacement{start + at, from, spell(e.value.Value)})
 				break
 			}

@@ -21,16 +21,18 @@ func (r *Release) Aggregated(role *Object) []*Object {
 		return nil
 	}
 	return r.Select(func(o *Object) bool {
-		return o != role && o.Is(GroupRBAC, "ClusterRole") && slices.ContainsFunc(selectors, func(selector *yaml.Node) bool {
-			return Selects(selector, o.Get("metadata", "labels"))
-		})
+		return o != role && o.Is(GroupRBAC, "ClusterRole") &&
+			slices.ContainsFunc(selectors, func(selector *yaml.Node) bool {
+				return Selects(selector, o.Get("metadata", "labels"))
+			})
 	})
 }
 
 // AggregatedInto returns a role into which a ClusterRole's labels feed its rules, by Kubernetes' convention.
 func (o *Object) AggregatedInto() string {
 	for key, value := range yaml.Fields(o.Get("metadata", "labels")) {
-		if _, role, found := strings.Cut(key, "aggregate-to-"); found && o.Is(GroupRBAC, "ClusterRole") && yaml.Text(value) != "false" {
+		if _, role, found := strings.Cut(key, "aggregate-to-"); found && o.Is(GroupRBAC, "ClusterRole") &&
+			yaml.Text(value) != "false" {
 			return role
 		}
 	}
@@ -47,7 +49,8 @@ func Selects(selector, labels *yaml.Node) bool {
 	for _, expression := range yaml.Items(selector, "matchExpressions") {
 		label := yaml.Get(labels, yaml.Text(expression, "key"))
 		listed := label != nil && slices.Contains(yaml.Texts(expression, "values"), yaml.Text(label))
-		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil, "DoesNotExist": label == nil}[yaml.Text(expression, "operator")] {
+		if !map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil,
+			"DoesNotExist": label == nil}[yaml.Text(expression, "operator")] {
 			return false
 		}
 	}

@@ -11,10 +11,13 @@ import (
 func TestJobsShareADigestOnlyWithTheSameSpecAndConfig(t *testing.T) {
 	var text []byte
 	for _, namespace := range []string{"a", "b"} {
-		text = fmt.Appendf(text, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: %s}, data: {team: %[1]s}}\n", namespace)
+		text = fmt.Appendf(text, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, "+
+			"namespace: %s}, data: {team: %[1]s}}\n", namespace)
 		for i, image := range []string{"shop", "shop", "other"} {
-			text = fmt.Appendf(text, "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: task-%d, namespace: %s}, "+
-				"spec: {template: {spec: {containers: [{name: main, image: %s, envFrom: [{configMapRef: {name: settings}}]}]}}}}\n", i, namespace, image)
+			text = fmt.Appendf(text,
+				"---\n{apiVersion: batch/v1, kind: Job, metadata: {name: task-%d, namespace: %s}, "+
+					"spec: {template: {spec: {containers: [{name: main, image: %s, envFrom: [{configMapRef: {name: "+
+					"settings}}]}]}}}}\n", i, namespace, image)
 		}
 	}
 	r, err := volatile.Load(text, "a")

@@ -61,7 +61,9 @@ func (r *Release) Copy(o *Object, suffix string, events Events) *Object {
 func (r *Release) HasCopy(o *Object, suffix string) bool {
 	original := o.Key
 	original.Name = cmp.Or(o.Annotation(AnnotationCopyOf), o.Name)
-	return slices.ContainsFunc(r.copies[original], func(other *Object) bool { return other != o && strings.Contains(other.Name, suffix) })
+	return slices.ContainsFunc(r.copies[original], func(other *Object) bool {
+		return other != o && strings.Contains(other.Name, suffix)
+	})
 }
 
 // Rename gives o a new name. References stay as they are, until they Follow.
@@ -86,7 +88,8 @@ func (o *Object) setName(name string) {
 		// The API server refuses a Job whose pods claim another's name.
 		o.Edit()
 		for _, key := range []string{"job-name", "batch.kubernetes.io/job-name"} {
-			if label := yaml.Get(o.PodTemplate(), "metadata", "labels", key); yaml.Text(label) == o.Name && label != nil {
+			if label := yaml.Get(o.PodTemplate(), "metadata", "labels", key); yaml.Text(label) == o.Name &&
+				label != nil {
 				yaml.SetText(label, name)
 			}
 		}
@@ -114,7 +117,9 @@ func isPathNote(key string) bool {
 
 // isPlaceNote also finds those that tell which of its documents the object was.
 func isPlaceNote(key string) bool {
-	return isPathNote(key) || slices.Contains([]string{"config.kubernetes.io/index", "config.kubernetes.io/id", "config.k8s.io/id"}, strings.TrimPrefix(key, "internal."))
+	return isPathNote(key) ||
+		slices.Contains([]string{"config.kubernetes.io/index", "config.kubernetes.io/id", "config.k8s.io/id"},
+			strings.TrimPrefix(key, "internal."))
 }
 
 func isKustomizeID(key string) bool {

@@ -42,7 +42,9 @@ func readHelmHook(annotations *yaml.Node) HelmHook {
 	if list == nil || yaml.Text(list) == CRDInstall && yaml.Get(annotations, AnnotationFormerHook) != nil {
 		return HelmHook{}
 	}
-	hook := HelmHook{Declared: true, Weight: readWeight(yaml.Get(annotations, HelmWeightAnnotation)), Policies: BeforeCreation}
+	hook := HelmHook{
+		Declared: true, Weight: readWeight(yaml.Get(annotations, HelmWeightAnnotation)), Policies: BeforeCreation,
+	}
 	var err error
 	if hook.Events, err = ParseEvents(strings.Split(yaml.Text(list), ",")); err != nil {
 		hook.Unknown = yaml.Text(list)
@@ -76,7 +78,8 @@ func readWeight(n *yaml.Node) int {
 
 // RemoveHelmHook removes Helm's hook annotations. o.Helm() still tells what they said.
 func (o *Object) RemoveHelmHook() {
-	for _, key := range []string{HelmHookAnnotation, HelmWeightAnnotation, HelmPolicyAnnotation, "helm.sh/hook-output-log-policy", "helm.sh/hook-delete-timeout"} {
+	for _, key := range []string{HelmHookAnnotation, HelmWeightAnnotation, HelmPolicyAnnotation,
+		"helm.sh/hook-output-log-policy", "helm.sh/hook-delete-timeout"} {
 		o.RemoveAnnotation(key)
 	}
 }
@@ -87,7 +90,8 @@ func (o *Object) WrittenHelmHook() HelmHook { return readHelmHook(o.annotations(
 // ResourcePolicy returns Helm's resource policy as the chart wrote it.
 func (o *Object) ResourcePolicy() string { return o.Annotation(helmResourcePolicy) }
 
-// HasResourcePolicy reports whether Helm's uninstall leaves an ordinary object. It does so for any policy, even an empty one.
+// HasResourcePolicy reports whether Helm's uninstall leaves an ordinary object.
+// It does so for any policy, even an empty one.
 func (o *Object) HasResourcePolicy() bool { return o.HasAnnotation(helmResourcePolicy) }
 
 // HasKeepPolicy reports whether the chart asks to keep the object, also when an upgrade drops it.

@@ -52,17 +52,25 @@ func idOf(manifest string) string {
 func annotationList(words ...string) *rapid.Generator[string] {
 	word := rapid.Custom(func(t *rapid.T) string {
 		word := rapid.SampledFrom(words).Draw(t, "word")
-		return rapid.SampledFrom([]string{word, word, " " + word, word + " ", strings.ToUpper(word)}).Draw(t, "spelling")
+		return rapid.SampledFrom([]string{word, word, " " + word, word + " ", strings.ToUpper(word)}).Draw(t,
+			"spelling")
 	})
-	return rapid.Map(rapid.SliceOfN(word, 1, 3), func(list []string) string { return fmt.Sprintf("%q", strings.Join(list, ",")) })
+	return rapid.Map(rapid.SliceOfN(word, 1, 3), func(list []string) string {
+		return fmt.Sprintf("%q", strings.Join(list, ","))
+	})
 }
 
 func hookManifest(t *rapid.T, id int) string {
-	text := fmt.Sprintf("apiVersion: example.org/v1\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    id: hook-%d\n  annotations:\n    helm.sh/hook: %s\n",
-		rapid.SampledFrom([]string{"Job", "Pod", "Secret", "ServiceAccount", "Role", "Widget", "Gadget", "PriorityClass"}).Draw(t, "kind"),
+	text := fmt.Sprintf("apiVersion: example.org/v1\nkind: %s\nmetadata:\n  name: %s\n  labels:\n    id: hook-%d\n"+
+		"  annotations:\n    helm.sh/hook: %s\n",
+		rapid.SampledFrom([]string{
+			"Job", "Pod", "Secret", "ServiceAccount", "Role", "Widget", "Gadget", "PriorityClass",
+		}).Draw(t, "kind"),
 		rapid.SampledFrom([]string{"a", "a-b", "ab", "b", "a.b", "z9"}).Draw(t, "name"), id,
-		annotationList("pre-install", "pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-delete", "post-delete",
-			"pre-rollback", "post-rollback", "test", "test-success", "test-failure", "crd-install", "").Draw(t, "events"))
+		annotationList("pre-install", "pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-delete",
+			"post-delete",
+			"pre-rollback", "post-rollback", "test", "test-success", "test-failure", "crd-install",
+			"").Draw(t, "events"))
 	if rapid.Bool().Draw(t, "weighted") {
 		text += "    helm.sh/hook-weight: " + rapid.SampledFrom([]string{
 			`"1"`, `"-5"`, `'+2'`, `" 3"`, `"1.5"`, `"010"`, `""`, `"x"`, `"99999999999999999999"`,
@@ -70,7 +78,8 @@ func hookManifest(t *rapid.T, id int) string {
 		}).Draw(t, "weight") + "\n"
 	}
 	if rapid.Bool().Draw(t, "with policy") {
-		text += "    helm.sh/hook-delete-policy: " + annotationList("before-hook-creation", "hook-succeeded", "hook-failed", "never", "").Draw(t, "policies") + "\n"
+		text += "    helm.sh/hook-delete-policy: " + annotationList("before-hook-creation", "hook-succeeded",
+			"hook-failed", "never", "").Draw(t, "policies") + "\n"
 	}
 	return text
 }

@@ -37,13 +37,17 @@ var clusterKinds = map[string][]string{
 	"extensions":                   {"PodSecurityPolicy"},
 	"resource.k8s.io":              {"DeviceClass", "ResourceSlice"},
 	groupPriority:                  {"PriorityClass"},
-	groupStorage:                   {"StorageClass", "CSIDriver", "CSINode", "VolumeAttachment", "VolumeAttributesClass"},
+	groupStorage: {
+		"StorageClass", "CSIDriver", "CSINode", "VolumeAttachment", "VolumeAttributesClass",
+	},
 
-	"apps": nil, "autoscaling": nil, "batch": nil, "coordination.k8s.io": nil, "discovery.k8s.io": nil, "events.k8s.io": nil,
+	"apps": nil, "autoscaling": nil, "batch": nil, "coordination.k8s.io": nil, "discovery.k8s.io": nil,
+	"events.k8s.io": nil,
 }
 
 var customClusterKinds = []string{
-	"SecurityContextConstraints", "ClusterWorkflowTemplate", "GatewayClass", "VolumeSnapshotClass", "VolumeSnapshotContent",
+	"SecurityContextConstraints", "ClusterWorkflowTemplate", "GatewayClass", "VolumeSnapshotClass",
+	"VolumeSnapshotContent",
 }
 
 func isClusterKind(group, kind string) bool {
@@ -89,7 +93,8 @@ func (k Key) IsRunnable() bool { return k.IsJob() || k.Is("", "Pod") || k.IsWork
 func (k Key) IsWorkload() bool {
 	return k.Is("apps", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet") ||
 		k.Is("extensions", "Deployment", "DaemonSet", "ReplicaSet") || k.Is("", "ReplicationController") ||
-		k.Is("batch", "CronJob") || k.Is(GroupArgo, "Rollout", "CronWorkflow") || k.Is("apps.openshift.io", "DeploymentConfig")
+		k.Is("batch", "CronJob") || k.Is(GroupArgo, "Rollout", "CronWorkflow") ||
+		k.Is("apps.openshift.io", "DeploymentConfig")
 }
 
 // IsCRD reports whether it is a CustomResourceDefinition.
@@ -143,7 +148,8 @@ func (k Key) HasFixedName() bool {
 		k.Is(groupStorage, "CSIDriver") || k.IsAccount() && k.Name == DefaultAccount
 }
 
-// IsDisposable reports whether a hook may be deleted where Helm would leave it, since all that it is stands in its manifest.
+// IsDisposable reports whether a hook may be deleted where Helm would leave it, since all that it is stands in its
+// manifest.
 func (k Key) IsDisposable() bool { return k.IsRunnable() || k.IsRBAC() }
 
 // HoldsData reports whether deleting the object may lose something. A kind that is not known to hold none counts.
@@ -151,16 +157,19 @@ func (o *Object) HoldsData() bool {
 	if o.Is("apps", "StatefulSet") {
 		return yaml.Text(o.Get("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")) == "Delete"
 	}
-	return !o.IsDisposable() && !o.IsWorkload() && !o.IsPriorityClass() && !o.IsSetting() && !o.Is("", "Service", "LimitRange", "ResourceQuota", "PodTemplate")
+	return !o.IsDisposable() && !o.IsWorkload() && !o.IsPriorityClass() && !o.IsSetting() &&
+		!o.Is("", "Service", "LimitRange", "ResourceQuota", "PodTemplate")
 }
 
 // IsSetting reports whether it only steers the cluster, as a webhook, an Ingress or an autoscaler does.
 // One that outlived its release could block the cluster.
 func (k Key) IsSetting() bool { return slices.Contains(settingGroups, k.Group) && !k.IsWorkload() }
 
-var settingGroups = []string{"admissionregistration.k8s.io", "apiregistration.k8s.io", "autoscaling", "extensions", "networking.k8s.io", "policy"}
+var settingGroups = []string{"admissionregistration.k8s.io", "apiregistration.k8s.io", "autoscaling", "extensions",
+	"networking.k8s.io", "policy"}
 
-var taskKind = Pattern(`(Run|Job|Task|Backup|Snapshot|Restore|Migration|Request|Execution|Test|Check|SparkApplication)$`)
+var taskKind = Pattern(
+	`(Run|Job|Task|Backup|Snapshot|Restore|Migration|Request|Execution|Test|Check|SparkApplication)$`)
 
 // IsTask reports whether it is a custom resource whose name says that it acts once, when it is created.
 func (k Key) IsTask() bool { return k.IsCustom() && taskKind().MatchString(k.Kind) }

@@ -56,7 +56,8 @@ func kustomizedTarget(formerly map[Key][]*Object, user *Object, ref Ref) *Object
 	}
 	candidates := slices.DeleteFunc(slices.Clone(named(ref.Target.Name)), func(o *Object) bool {
 		// A subject may spell out the namespace that its account had at first.
-		moved := ref.Relation == Grants && slices.Index(o.kustomizeNote("previousNamespaces"), ref.Target.Namespace) == 0
+		moved := ref.Relation == Grants &&
+			slices.Index(o.kustomizeNote("previousNamespaces"), ref.Target.Namespace) == 0
 		return !moved && o.Namespace != ref.Target.Namespace && (ref.list == nil || user.Namespace != "")
 	})
 	if len(candidates) > 1 {
@@ -70,7 +71,8 @@ func kustomizedTarget(formerly map[Key][]*Object, user *Object, ref Ref) *Object
 	}
 	// Kustomize would take the new name for another object's old one, and rewrite it again.
 	target := candidates[0]
-	if target.Name != ref.Target.Name && slices.ContainsFunc(named(target.Name), func(o *Object) bool { return o != target && o.Name != target.Name }) {
+	if target.Name != ref.Target.Name &&
+		slices.ContainsFunc(named(target.Name), func(o *Object) bool { return o != target && o.Name != target.Name }) {
 		return nil
 	}
 	// The hash is yet to come, and kustomize adds it only to references from the same written namespace.
@@ -92,7 +94,8 @@ func (ref Ref) pointAt(user, target *Object) {
 	}
 	for _, subject := range yaml.Items(user.Get("subjects")) {
 		written := yaml.Text(subject, "namespace")
-		if namespace := cmp.Or(target.origin.Namespace, written); yaml.Get(subject, "name") == ref.name && namespace != written {
+		if namespace := cmp.Or(target.origin.Namespace, written); yaml.Get(subject, "name") == ref.name &&
+			namespace != written {
 			yaml.Set(subject, "namespace", yaml.String(namespace))
 		}
 	}

@@ -28,7 +28,8 @@ func (o *Object) IsInstallOnly() bool { return (o.Hook.Events & Sync).Only(Insta
 
 // IsInCRDFolder reports whether Helm's source comment puts a CRD in crds/, which Helm installs first and never removes.
 func (o *Object) IsInCRDFolder() bool {
-	return o.IsCRD() && strings.Contains(o.Place.Template, "/crds/") && !strings.Contains(o.Place.Template, "/templates/")
+	return o.IsCRD() && strings.Contains(o.Place.Template, "/crds/") &&
+		!strings.Contains(o.Place.Template, "/templates/")
 }
 
 // IsFromTemplates reports whether Helm's source comment puts the object in templates/.

@@ -17,7 +17,8 @@ const AnnotationDependsOn = "config.kubernetes.io/depends-on"
 
 var (
 	// A name after job/, job-name= or the like, as kubectl and the usual waiting images take it.
-	jobArgument = Pattern(`(?i)((?:^|[\s"'/=])(?:jobs?(?:\.batch|-w[re])?[/ ]+|job-name=|--job(?:-name)?[= ])["']?)([a-z0-9](?:[-a-z0-9.]*[a-z0-9])?)`)
+	jobArgument = Pattern(`(?i)((?:^|[\s"'/=])(?:jobs?(?:\.batch|-w[re])?[/ ]+|job-name=|--job(?:-name)?[= ` +
+		`])["']?)([a-z0-9](?:[-a-z0-9.]*[a-z0-9])?)`)
 	jobKeyword  = Pattern(`(?i)^(jobs?(\.batch|-w[re])?|--job(-name)?)$`)
 	jobVariable = Pattern(`(?i)(^|_)job(_name)?$`)
 )

@@ -21,7 +21,9 @@ func (r *Release) Name(given string) (name string, stable bool) {
 		return AsName(given), true
 	}
 	// Dropped objects count too, so that no option changes the name.
-	objects := slices.DeleteFunc(slices.Clone(r.objects), func(o *Object) bool { return o.IsHelper() || o.CopyOf != nil })
+	objects := slices.DeleteFunc(slices.Clone(r.objects), func(o *Object) bool {
+		return o.IsHelper() || o.CopyOf != nil
+	})
 	for _, label := range []string{InstanceLabel, "release"} {
 		counts := map[string]int{}
 		for _, o := range objects {
@@ -36,7 +38,9 @@ func (r *Release) Name(given string) (name string, stable bool) {
 			}), true
 		}
 	}
-	for _, match := range []func(*Object) bool{func(o *Object) bool { return o.IsWorkload() }, func(*Object) bool { return true }} {
+	for _, match := range []func(*Object) bool{
+		func(o *Object) bool { return o.IsWorkload() }, func(*Object) bool { return true },
+	} {
 		for _, o := range objects {
 			if candidate := AsName(o.origin.Name); match(o) && candidate != "" && (name == "" || candidate < name) {
 				name = candidate

@@ -43,14 +43,16 @@ func (r *Release) inferNamespace() string {
 		for _, namespace := range namespaces {
 			key := absent
 			key.Namespace = namespace
-			if slices.ContainsFunc(r.byKey[absent], (*Object).IsOrdinary) && slices.ContainsFunc(r.byKey[key], (*Object).IsOrdinary) {
+			if slices.ContainsFunc(r.byKey[absent], (*Object).IsOrdinary) &&
+				slices.ContainsFunc(r.byKey[key], (*Object).IsOrdinary) {
 				delete(mentions, namespace)
 			}
 		}
 	}
 	candidates := slices.DeleteFunc(slices.Sorted(maps.Keys(mentions)), func(namespace string) bool {
 		return proofs[namespace] == 0 &&
-			slices.Contains([]string{"kube-system", "kube-public", "kube-node-lease"}, namespace) && r.hasAbsentNamespace()
+			slices.Contains([]string{"kube-system", "kube-public", "kube-node-lease"}, namespace) &&
+			r.hasAbsentNamespace()
 	})
 	if len(candidates) == 0 {
 		return ""

@@ -46,15 +46,20 @@ func ciliumMayAllowAPIServer(rule *yaml.Node) bool {
 		return slices.Contains([]string{"kube-apiserver", "all", "cluster", "world"}, entity)
 	})
 	onlyPorts := yaml.Get(rule, "toPorts") != nil && len(rule.Content) == 2
-	return (named || onlyPorts || yaml.Get(rule, "toCIDR") != nil || yaml.Get(rule, "toCIDRSet") != nil || yaml.Get(rule, "toServices") != nil) &&
-		emptyOrHas(yaml.Items(rule, "toPorts"), func(group *yaml.Node) bool { return emptyOrHas(yaml.Items(group, "ports"), coversAPIServerPort) })
+	return (named || onlyPorts || yaml.Get(rule, "toCIDR") != nil || yaml.Get(rule, "toCIDRSet") != nil ||
+		yaml.Get(rule, "toServices") != nil) &&
+		emptyOrHas(yaml.Items(rule, "toPorts"), func(group *yaml.Node) bool {
+			return emptyOrHas(yaml.Items(group, "ports"), coversAPIServerPort)
+		})
 }
 
 func coversAPIServerPort(port *yaml.Node) bool {
 	first, _ := yaml.Number(port, "port")
 	last, _ := yaml.Number(port, "endPort")
 	return yaml.Text(port, "protocol") != "UDP" && (yaml.Get(port, "port") == nil ||
-		slices.ContainsFunc(apiServerPorts, func(number int) bool { return first <= number && number <= max(first, last) }))
+		slices.ContainsFunc(apiServerPorts, func(number int) bool {
+			return first <= number && number <= max(first, last)
+		}))
 }
 
 func emptyOrHas(items []*yaml.Node, match func(*yaml.Node) bool) bool {

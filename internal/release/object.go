@@ -42,7 +42,8 @@ type Object struct {
 
 // Plan is what rules decide for an object. It starts as what the chart declared.
 type Plan struct {
-	// Hook is the Helm hook that the object stands for: with the user's overrides, and in a copy only the copy's events.
+	// Hook is the Helm hook that the object stands for: with the user's overrides, and in a copy only the copy's
+	// events.
 	Hook         HelmHook
 	Tracked      bool     // the engine applies, diffs and prunes it
 	Events       Events   // when it is created as a hook; a promoted object keeps them, for its order
@@ -73,7 +74,8 @@ func (o *Object) RunsAt(events Events) bool { return o.IsHook() && o.Events.Has(
 // IsLeftInPlace reports whether a hook is still there after its event has succeeded.
 func (o *Object) IsLeftInPlace() bool { return !o.Policies.Has(Succeeded) || o.IsCRD() }
 
-// IsNeverDeleted reports whether no policy deletes a hook that succeeds: it has only hook-failed, or a word that Helm does not know.
+// IsNeverDeleted reports whether no policy deletes a hook that succeeds: it has only hook-failed, or a word that Helm
+// does not know.
 func (o *Object) IsNeverDeleted() bool { return !o.Policies.Has(BeforeCreation | Succeeded) }
 
 // Removed reports whether a rule has taken the object out.

@@ -81,7 +81,9 @@ func ParseRun(value string) (onChange bool, err error) {
 
 func readOverrides(o *Object) (Overrides, error) {
 	var s Overrides
-	flags := map[string]*bool{annotationDrop: &s.Drop, annotationLeaveAlone: &s.LeaveAlone, annotationOrdinary: &s.Ordinary}
+	flags := map[string]*bool{
+		annotationDrop: &s.Drop, annotationLeaveAlone: &s.LeaveAlone, annotationOrdinary: &s.Ordinary,
+	}
 	for key, node := range yaml.Fields(o.annotations()) {
 		if !strings.HasPrefix(key, ownPrefix) {
 			continue
@@ -102,8 +104,10 @@ func readOverrides(o *Object) (Overrides, error) {
 		case key == AnnotationAccept:
 			s.Accept = SplitList(value)
 		case strings.HasPrefix(key, AnnotationWarning), key == AnnotationRevision:
-		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationInputs, AnnotationHeld, AnnotationForEvent, AnnotationFormerHook, AnnotationStage, AnnotationFilteredBy}, key):
-			err = errors.New("rehook has no such annotation (drop, leave-alone, events, ordinary, run, disable, accept)")
+		case !slices.Contains([]string{AnnotationCopyOf, AnnotationOverridden, AnnotationDigest, AnnotationInputs,
+			AnnotationHeld, AnnotationForEvent, AnnotationFormerHook, AnnotationStage, AnnotationFilteredBy}, key):
+			err = errors.New(
+				"rehook has no such annotation (drop, leave-alone, events, ordinary, run, disable, accept)")
 		}
 		if err != nil {
 			return s, fmt.Errorf("annotation %s: %w", key, err)

@@ -90,7 +90,8 @@ func Script(container *yaml.Node) string {
 
 // containers serves a pod's spec and a Workflow's template.
 func containers(spec *yaml.Node) []*yaml.Node {
-	all := slices.Concat(yaml.Items(spec, "initContainers"), yaml.Items(spec, "containers"), yaml.Items(spec, "ephemeralContainers"),
+	all := slices.Concat(yaml.Items(spec, "initContainers"), yaml.Items(spec, "containers"),
+		yaml.Items(spec, "ephemeralContainers"),
 		yaml.Items(spec, "sidecars"), yaml.Items(spec, "containerSet", "containers"))
 	for _, field := range []string{"container", "script"} {
 		if container := yaml.Get(spec, field); container != nil {
@@ -159,7 +160,8 @@ func (in *refReader) volume(volume *yaml.Node) {
 	in.source("PersistentVolumeClaim", yaml.Get(volume, "persistentVolumeClaim"), "claimName")
 	in.source("Secret", yaml.Get(volume, "azureFile"), "secretName")
 	in.source("Secret", yaml.Get(volume, "csi", "nodePublishSecretRef"), "name")
-	in.add(Requires, "secrets-store.csi.x-k8s.io", "SecretProviderClass", yaml.Get(volume, "csi", "volumeAttributes", "secretProviderClass"))
+	in.add(Requires, "secrets-store.csi.x-k8s.io", "SecretProviderClass",
+		yaml.Get(volume, "csi", "volumeAttributes", "secretProviderClass"))
 	in.claim(yaml.Get(volume, "ephemeral", "volumeClaimTemplate", "spec"))
 	for _, source := range yaml.Items(volume, "projected", "sources") {
 		in.source("Secret", yaml.Get(source, "secret"), "name")

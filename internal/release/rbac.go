@@ -39,7 +39,9 @@ func (in *refReader) role(o *Object) {
 			resource, _, _ = strings.Cut(resource, "/")
 			if target, known := namedResources[resource]; known {
 				for _, name := range yaml.Texts(names) {
-					in.refs = append(in.refs, Ref{Target: in.key(target[0], target[1], name), Relation: relation, list: names})
+					in.refs = append(in.refs, Ref{
+						Target: in.key(target[0], target[1], name), Relation: relation, list: names,
+					})
 				}
 			}
 		}
@@ -60,13 +62,17 @@ func subjectRef(subject *yaml.Node, namespace string) (Ref, bool) {
 	ref := Ref{Relation: Grants, name: yaml.Get(subject, "name")}
 	switch yaml.Text(subject, "kind") {
 	case "ServiceAccount":
-		ref.Target = Key{Kind: "ServiceAccount", Namespace: cmp.Or(yaml.Text(subject, "namespace"), namespace), Name: name}
+		ref.Target = Key{
+			Kind: "ServiceAccount", Namespace: cmp.Or(yaml.Text(subject, "namespace"), namespace), Name: name,
+		}
 	case kindGroup:
 		ref.Target = Key{Kind: kindGroup, Name: name}
 	case "User":
 		rest, isAccount := strings.CutPrefix(name, accountPrefix)
 		if namespace, account, ok := strings.Cut(rest, ":"); isAccount && ok {
-			ref.Target, ref.prefix = Key{Kind: "ServiceAccount", Namespace: namespace, Name: account}, accountPrefix+namespace+":"
+			ref.Target, ref.prefix = Key{
+				Kind: "ServiceAccount", Namespace: namespace, Name: account,
+			}, accountPrefix+namespace+":"
 		}
 	}
 	return ref, ref.Target.Name != ""
@@ -199,7 +205,9 @@ func (r *Release) Permissions(role *Object) []Permission {
 
 // HasWildcard reports whether the rule has * for a group, resource or verb.
 func (p Permission) HasWildcard() bool {
-	return slices.ContainsFunc(slices.Concat(p.Groups, p.Resources, p.Verbs), func(s string) bool { return strings.Contains(s, "*") })
+	return slices.ContainsFunc(slices.Concat(p.Groups, p.Resources, p.Verbs), func(s string) bool {
+		return strings.Contains(s, "*")
+	})
 }
 
 // Escalates reports whether the rule lets an account give itself any rights, or act as anyone.
@@ -219,7 +227,8 @@ func SortedKeys(set map[Key]bool) []Key {
 		keys = append(keys, key)
 	}
 	slices.SortFunc(keys, func(a, b Key) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace),
+			cmp.Compare(a.Name, b.Name))
 	})
 	return keys
 }

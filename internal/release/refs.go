@@ -55,7 +55,8 @@ func (r *Release) readRefs(o *Object) []Ref {
 		for _, claim := range yaml.Items(o.Get("spec", "volumeClaimTemplates")) {
 			in.claim(yaml.Get(claim, "spec"))
 			// A StatefulSet takes over the claim TEMPLATE-NAME-ORDINAL.
-			for _, member := range r.numberedClaims[in.key("", claimKind, yaml.Text(claim, "metadata", "name")+"-"+o.Name+"-")] {
+			for _, member := range r.numberedClaims[in.key("", claimKind,
+				yaml.Text(claim, "metadata", "name")+"-"+o.Name+"-")] {
 				in.refs = append(in.refs, Ref{Target: in.key("", claimKind, member), Relation: MayUse})
 			}
 		}
@@ -121,17 +122,21 @@ func (in *refReader) claim(spec *yaml.Node) {
 // ProvidesSecrets reports whether it is a custom resource from which, or with
 // which, a controller makes a Secret.
 func (k Key) ProvidesSecrets() bool {
-	return k.Is(groupExternal, "ExternalSecret", "SecretStore", "ClusterSecretStore") || k.Is(groupSealed, "SealedSecret") ||
+	return k.Is(groupExternal, "ExternalSecret", "SecretStore", "ClusterSecretStore") ||
+		k.Is(groupSealed, "SealedSecret") ||
 		k.Is(groupCerts, "Certificate", "Issuer", "ClusterIssuer")
 }
 
 func (in *refReader) secretMaker(o *Object) {
 	spec := o.Get("spec")
 	makes := func(path ...string) {
-		in.refs = append(in.refs, Ref{Target: in.key("", "Secret", cmp.Or(yaml.Text(spec, path...), o.Name)), Relation: Makes})
+		in.refs = append(in.refs, Ref{
+			Target: in.key("", "Secret", cmp.Or(yaml.Text(spec, path...), o.Name)), Relation: Makes,
+		})
 	}
 	uses := func(ref *yaml.Node, defaultKind string) {
-		in.add(Requires, cmp.Or(yaml.Text(ref, "group"), o.Group), cmp.Or(yaml.Text(ref, "kind"), defaultKind), yaml.Get(ref, "name"))
+		in.add(Requires, cmp.Or(yaml.Text(ref, "group"), o.Group), cmp.Or(yaml.Text(ref, "kind"), defaultKind),
+			yaml.Get(ref, "name"))
 	}
 	switch o.Kind {
 	case "ExternalSecret":

@@ -72,7 +72,8 @@ func (r *Release) index() {
 	r.crds, r.copies, r.grants = map[string][]*Object{}, map[Key][]*Object{}, map[Key][]*Object{}
 	r.numberedClaims = map[Key][]string{}
 	for _, o := range r.Select((*Object).IsClaim) {
-		stem := Key{Kind: claimKind, Namespace: cmp.Or(o.origin.Namespace, r.Namespace), Name: strings.TrimRight(o.Name, "0123456789")}
+		stem := Key{Kind: claimKind, Namespace: cmp.Or(o.origin.Namespace, r.Namespace), Name: strings.TrimRight(o.Name,
+			"0123456789")}
 		if stem.Name != o.Name {
 			r.numberedClaims[stem] = append(r.numberedClaims[stem], o.Name)
 		}
@@ -159,7 +160,8 @@ func (r *Release) Repeated() map[*Object]bool {
 	return repeated
 }
 
-// Gone returns an object of that identity which the input had and the engine will not get, if no other has taken its place.
+// Gone returns an object of that identity which the input had and the engine will not get, if no other has taken its
+// place.
 func (r *Release) Gone(key Key) *Object {
 	if all := r.byKey[key]; len(all) > 0 && len(r.Named(key)) == 0 {
 		return all[0]
@@ -212,7 +214,8 @@ func (r *Release) Definition(o *Object) *Object {
 	stem := strings.ToLower(o.Kind[:len(o.Kind)-1])
 	for _, likely := range []bool{true, false} {
 		for _, crd := range r.crds[o.Group] {
-			if !crd.removed && strings.HasPrefix(crd.Name, stem) == likely && yaml.Text(crd.Get("spec", "names", "kind")) == o.Kind {
+			if !crd.removed && strings.HasPrefix(crd.Name, stem) == likely &&
+				yaml.Text(crd.Get("spec", "names", "kind")) == o.Kind {
 				return crd
 			}
 		}

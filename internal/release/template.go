@@ -12,7 +12,8 @@ func (o *Object) Template() string {
 	return cmp.Or(o.Place.Template, o.Annotation("postrenderer.helm.sh/postrender-filename"))
 }
 
-// IsFromSubchart reports whether the object comes from a subchart whose name or alias fits the glob, or from one within it.
+// IsFromSubchart reports whether the object comes from a subchart whose name or alias fits the glob, or from one within
+// it.
 func (o *Object) IsFromSubchart(glob string) bool {
 	for parts := strings.Split(o.Template(), "/"); len(parts) > 3 && parts[1] == "charts"; parts = parts[2:] {
 		if matches, _ := path.Match(glob, parts[2]); matches {

@@ -17,7 +17,8 @@ func (o *Object) WorkflowSpec() *yaml.Node {
 	return nil
 }
 
-// WorkflowTemplate returns the release's template that a templateRef or a workflowTemplateRef of the user names, or nil.
+// WorkflowTemplate returns the release's template that a templateRef or a workflowTemplateRef of the user names, or
+// nil.
 func (r *Release) WorkflowTemplate(user *Object, ref *yaml.Node) *Object {
 	key := Key{Group: GroupArgo, Kind: "WorkflowTemplate", Namespace: user.Namespace, Name: yaml.Text(ref, "name")}
 	if yaml.True(ref, "clusterScope") {
@@ -70,9 +71,10 @@ func RunsInAgent(template *yaml.Node) bool {
 
 // RunsInOwnPod reports whether a workflow's template starts a pod.
 func RunsInOwnPod(template *yaml.Node) bool {
-	return slices.ContainsFunc([]string{"container", "script", "containerSet", "resource", "data"}, func(field string) bool {
-		return yaml.IsMap(yaml.Get(template, field))
-	})
+	return slices.ContainsFunc([]string{"container", "script", "containerSet", "resource", "data"},
+		func(field string) bool {
+			return yaml.IsMap(yaml.Get(template, field))
+		})
 }
 
 func followCalls(spec *yaml.Node, calls []*yaml.Node, reached map[*yaml.Node]bool) (leaves, refs []*yaml.Node) {

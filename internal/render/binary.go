@@ -27,7 +27,8 @@ type Binary struct {
 func NewBinary(helm string, args []string) *Binary {
 	r := &Binary{helm: helm, args: args}
 	for i := 1; i < len(args); i++ {
-		if isChart(args[i]) && !slices.Contains([]string{"-n", "--namespace", "--name-template", "--output-dir"}, args[i-1]) {
+		if isChart(args[i]) &&
+			!slices.Contains([]string{"-n", "--namespace", "--name-template", "--output-dir"}, args[i-1]) {
 			r.chartAt = i
 		}
 	}
@@ -77,7 +78,9 @@ func (r *Binary) Render(ctx context.Context, request volatile.Request) (volatile
 	return rendered, nil
 }
 
-func (r *Binary) renderPinned(ctx context.Context, args []string, cluster []volatile.Object) (volatile.Rendered, error) {
+func (r *Binary) renderPinned(
+	ctx context.Context, args []string, cluster []volatile.Object,
+) (volatile.Rendered, error) {
 	chart, err := r.chart()
 	if err != nil {
 		return volatile.Rendered{}, err

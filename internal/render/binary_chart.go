@@ -74,7 +74,8 @@ func valuesIn(args []string) (texts [][]byte) {
 	for _, arg := range args {
 		texts = append(texts, []byte(arg))
 		for name := range strings.SplitSeq(arg[strings.LastIndex(arg, "=")+1:], ",") {
-			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() < maxBytes && path.Ext(name) != ".tgz" {
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() < maxBytes &&
+				path.Ext(name) != ".tgz" {
 				text, _ := os.ReadFile(name) // Helm reports what it cannot read
 				texts = append(texts, text)
 			}
@@ -119,7 +120,9 @@ func (c *chart) bySourceNames(printed map[place][]string) map[string][]byte {
 		aliases := printed[placeOf(name)]
 		if len(aliases) > 1 || placeOf(name).depth > 0 {
 			// Subcharts share the names of files. A folder or a package starts with its chart's name.
-			aliases = slices.DeleteFunc(slices.Clone(aliases), func(alias string) bool { return !strings.HasPrefix(chartOf(name), chartOf(alias)) })
+			aliases = slices.DeleteFunc(slices.Clone(aliases), func(alias string) bool {
+				return !strings.HasPrefix(chartOf(name), chartOf(alias))
+			})
 		}
 		if len(aliases) == 0 {
 			named[name] = text
@@ -144,7 +147,8 @@ func (c *chart) mayCall(printed map[place][]string) (varies, looksUp bool) {
 	uses := c.includedByValues
 	for name, text := range c.templates {
 		// A template that prints nothing can still leave a value for others.
-		if printed[placeOf(name)] != nil || !strings.HasPrefix(path.Base(name), "_") && slices.Contains(slices.Collect(volatile.Words(text)), "set") {
+		if printed[placeOf(name)] != nil ||
+			!strings.HasPrefix(path.Base(name), "_") && slices.Contains(slices.Collect(volatile.Words(text)), "set") {
 			uses.Add(c.parsed.UsesOf(name), 1)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-// What is read from a chart's package is packed again whole. The input is the tar file, since a changed gzip stream only fails its checksum.
+// What is read from a chart's package is packed again whole.
+// The input is the tar file, since a changed gzip stream only fails its checksum.
 func FuzzPackage(f *testing.F) {
 	same := func(f file) []byte { return f.data }
 	seed, err := pack([]file{

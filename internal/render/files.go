@@ -32,7 +32,8 @@ func ReadFiles(stdin io.Reader, paths []string, skip ...string) ([]yaml.Input, e
 			err = r.read(StdinName, stdin)
 		} else if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 			if r.skips(info) {
-				return nil, fmt.Errorf("%s is both the input and the output folder, so the next run would read the output back", path)
+				return nil, fmt.Errorf(
+					"%s is both the input and the output folder, so the next run would read the output back", path)
 			}
 			err = r.folder(path)
 		} else {

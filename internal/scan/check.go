@@ -89,7 +89,9 @@ func (w *walk) madeBy(it item, release *application.Release, rendered applicatio
 }
 
 // open fetches the sources. It returns the Application also if that fails, and none for Flux's kinds.
-func (w *walk) open(ctx context.Context, it item) (app application.Application, releases []*application.Release, err error) {
+func (w *walk) open(
+	ctx context.Context, it item,
+) (app application.Application, releases []*application.Release, err error) {
 	if it.Err != nil {
 		return app, nil, it.Err
 	}

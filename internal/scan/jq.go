@@ -24,7 +24,8 @@ func pointersOf(entry application.IgnoreDifferences) []string {
 	return pointers
 }
 
-// pointerOf returns the JSON pointer of a jq path that only names fields, with * for each item of a list. Any other is not understood, so it covers nothing.
+// pointerOf returns the JSON pointer of a jq path that only names fields, with * for each item of a list.
+// Any other is not understood, so it covers nothing.
 func pointerOf(jq string) (string, bool) {
 	var keys []string
 	for rest := strings.TrimSpace(jq); rest != ""; {

@@ -57,7 +57,9 @@ func (w *walk) judge(ctx context.Context, row *Row, release *application.Release
 	if err != nil {
 		return j, err
 	}
-	subject.Chart, j.rendered.Files = &probed, []application.File{{Name: application.HelmOutput, Data: probed.Manifests}}
+	subject.Chart, j.rendered.Files = &probed, []application.File{
+		{Name: application.HelmOutput, Data: probed.Manifests},
+	}
 	return w.decide(row, j, subject)
 }
 
@@ -89,7 +91,8 @@ func (w *walk) settingsOf(row *Row, release *application.Release) *predict.Appli
 	spec := row.app.Spec
 	settings := &predict.Application{
 		Name: row.app.Metadata.Name, Tracking: w.platform.Tracking,
-		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(), Generated: row.item.set != nil || row.item.Owner != "",
+		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(),
+		Generated:   row.item.set != nil || row.item.Owner != "",
 		SyncOptions: spec.SyncPolicy.SyncOptions, Finalizers: row.app.Metadata.Finalizers,
 		ServerSideDiff: argocd.DiffsOnServer(row.app.Metadata.Annotations, spec.SyncPolicy.SyncOptions),
 	}

@@ -75,7 +75,9 @@ const (
 
 // decide gives the row the worst verdict of its sources.
 func (r *Row) decide() {
-	worst := slices.MinFunc(r.Releases, func(a, b check.Release) int { return check.CompareVerdicts(a.Verdict, b.Verdict) })
+	worst := slices.MinFunc(r.Releases, func(a, b check.Release) int {
+		return check.CompareVerdicts(a.Verdict, b.Verdict)
+	})
 	if r.Error != "" {
 		worst = r.Releases[len(r.Releases)-1]
 	}

@@ -156,7 +156,8 @@ func contains(folder, location string) bool {
 
 // display returns a location as the user would type it.
 func (s *Scanner) display(location string) string {
-	if relative, err := filepath.Rel(s.here, location); err == nil && (filepath.IsLocal(relative) || contains(s.root, s.here)) {
+	if relative, err := filepath.Rel(s.here, location); err == nil &&
+		(filepath.IsLocal(relative) || contains(s.root, s.here)) {
 		return filepath.ToSlash(relative)
 	}
 	return location

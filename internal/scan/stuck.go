@@ -57,7 +57,8 @@ func CLIName(app application.Application) string {
 	return name
 }
 
-var waiting = regexp.MustCompile(`^waiting for (completion of hook|healthy state of|deletion of hook|deletion of) ([^/\s]*)/(\w+)/(\S+)`)
+var waiting = regexp.MustCompile(
+	`^waiting for (completion of hook|healthy state of|deletion of hook|deletion of) ([^/\s]*)/(\w+)/(\S+)`)
 
 func hanging(app application.Application) *Diagnosis {
 	operation := app.Status.OperationState
@@ -67,7 +68,8 @@ func hanging(app application.Application) *Diagnosis {
 	}
 	// A hook of two phases is listed twice, and the running one counts.
 	for _, r := range operation.SyncResult.Resources {
-		if same(r, object) && (object.Namespace == "" || r.HookPhase == "Running") || object.Name == "" && r.HookType != "" && r.HookPhase == "Running" {
+		if same(r, object) && (object.Namespace == "" || r.HookPhase == "Running") ||
+			object.Name == "" && r.HookType != "" && r.HookPhase == "Running" {
 			object = r
 		}
 	}
@@ -86,7 +88,8 @@ func hanging(app application.Application) *Diagnosis {
 	d.Commands = [][]string{{"argocd", "app", "terminate-op", CLIName(app)}}
 	d.Cause = "The sync waits for " + title(object)
 	if !operation.StartedAt.IsZero() {
-		d.Cause = "Since " + operation.StartedAt.UTC().Format("2006-01-02 15:04 MST") + " the sync waits for " + title(object)
+		d.Cause = "Since " + operation.StartedAt.UTC().Format("2006-01-02 15:04 MST") + " the sync waits for " +
+			title(object)
 	}
 	switch {
 	case reason == "healthy state of":
@@ -101,7 +104,8 @@ func hanging(app application.Application) *Diagnosis {
 	}
 	for _, r := range operation.SyncResult.Resources {
 		if r.Status == "SyncFailed" {
-			d.Cause += " The cause may be " + title(r) + ", which failed to apply. Argo CD reports that only when the wait ends."
+			d.Cause += " The cause may be " + title(r) +
+				", which failed to apply. Argo CD reports that only when the wait ends."
 			break
 		}
 	}
@@ -115,7 +119,8 @@ func whyUnfinished(app application.Application, hook application.Resource) strin
 	const vanished = "its ttlSecondsAfterFinished removed it before Argo CD saw it finish"
 	starved := "its pod cannot start or never ends"
 	if hook.HookType == "PreSync" {
-		starved = "its pod cannot start: PreSync comes before the chart's ordinary ServiceAccounts, Secrets and ConfigMaps exist"
+		starved = "its pod cannot start: PreSync comes before the chart's ordinary ServiceAccounts, Secrets and " +
+			"ConfigMaps exist"
 		if len(app.Status.History) > 0 {
 			starved = "its pod needs an object that this sync has yet to apply, or never ends"
 		}
@@ -137,7 +142,8 @@ func whyUnhealthy(object application.Resource) string {
 	if object.Kind == "PersistentVolumeClaim" {
 		return "The claim is pending: no pod of this or an earlier wave uses it."
 	}
-	return "Later waves and PostSync hooks start only after that, so it never gets healthy if it needs one of them. Helm waits like this only under --wait."
+	return "Later waves and PostSync hooks start only after that, so it never gets healthy if it needs one of them. " +
+		"Helm waits like this only under --wait."
 }
 
 func whyUndeleted(object application.Resource) string {
@@ -145,7 +151,8 @@ func whyUndeleted(object application.Resource) string {
 	case "Job":
 		return "Either its ttlSecondsAfterFinished has removed it already, or a finalizer holds it."
 	case "PersistentVolumeClaim":
-		return "A pod still uses the claim, and its data goes when that pod stops. First set the volume's persistentVolumeReclaimPolicy to Retain."
+		return "A pod still uses the claim, and its data goes when that pod stops. " +
+			"First set the volume's persistentVolumeReclaimPolicy to Retain."
 	}
 	return "A finalizer holds it: see its metadata.finalizers."
 }
@@ -163,13 +170,17 @@ func failed(app application.Application) *Diagnosis {
 		if r.HookType == "" && r.Kind != "Job" || !hasFailed(r) || isHelper(r) {
 			continue
 		}
-		d := &Diagnosis{Object: r, Summary: "the sync failed on " + title(r), Advice: "Once the cause is mended, sync again:"}
+		d := &Diagnosis{
+			Object: r, Summary: "the sync failed on " + title(r), Advice: "Once the cause is mended, sync again:",
+		}
 		// The API server's message may quote the object, so only known words of it are repeated.
 		switch d.Cause = "The sync failed on " + title(r) + ". "; {
 		case strings.Contains(r.Message, "field is immutable"):
-			d.Symptom, d.Cause = "field is immutable", d.Cause+"The one from an earlier sync is still there, and cannot be changed."
+			d.Symptom, d.Cause = "field is immutable", d.Cause+
+				"The one from an earlier sync is still there, and cannot be changed."
 		case strings.Contains(r.Message, "already exists"):
-			d.Symptom, d.Cause = "already exists", d.Cause+"The one from an earlier sync is still there, and no delete policy removes it."
+			d.Symptom, d.Cause = "already exists", d.Cause+
+				"The one from an earlier sync is still there, and no delete policy removes it."
 		case strings.Contains(r.Message, "is missing, it might have been deleted"):
 			d.Symptom = "is missing, it might have been deleted"
 			d.Cause += "It was gone before Argo CD saw it finish, as when its ttlSecondsAfterFinished removes it."

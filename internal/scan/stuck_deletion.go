@@ -21,7 +21,9 @@ func deletion(app application.Application) *Diagnosis {
 	phase, finalizer := "PreDelete", preDelete
 	switch {
 	case has(preDelete):
-	case slices.ContainsFunc(app.Metadata.Finalizers, func(name string) bool { return strings.HasPrefix(name, argocd.CascadeFinalizer) }):
+	case slices.ContainsFunc(app.Metadata.Finalizers, func(name string) bool {
+		return strings.HasPrefix(name, argocd.CascadeFinalizer)
+	}):
 		return nil
 	case has(postDelete), has(postDelete+"/cleanup") && !has(preDelete+"/cleanup"):
 		phase, finalizer = "PostDelete", postDelete
@@ -45,13 +47,18 @@ func deletion(app application.Application) *Diagnosis {
 	}
 	d.Advice += ". As a last resort, this ends the deletion without its " + phase + " hooks:"
 	// The test makes the patch fail if the list has changed since.
-	kept := slices.DeleteFunc(slices.Clone(app.Metadata.Finalizers), func(f string) bool { return strings.HasPrefix(f, finalizer) })
+	kept := slices.DeleteFunc(slices.Clone(app.Metadata.Finalizers), func(f string) bool {
+		return strings.HasPrefix(f, finalizer)
+	})
 	type operation struct {
 		Op    string   `json:"op"`
 		Path  string   `json:"path"`
 		Value []string `json:"value"`
 	}
-	patch, _ := json.Marshal([]operation{{"test", "/metadata/finalizers", app.Metadata.Finalizers}, {"replace", "/metadata/finalizers", kept}}) // strings always encode
+	// strings always encode
+	patch, _ := json.Marshal([]operation{
+		{"test", "/metadata/finalizers", app.Metadata.Finalizers}, {"replace", "/metadata/finalizers", kept},
+	})
 	d.Commands = [][]string{{
 		"kubectl", "-n", cmp.Or(app.Metadata.Namespace, "argocd"), "patch", "application/" + app.Metadata.Name,
 		"--type", "json", "-p", string(patch),
@@ -65,7 +72,9 @@ func (d *Diagnosis) whyUndone(app application.Application, phase string) string 
 		case condition.Type != "DeletionError":
 		case match != nil:
 			d.Symptom = match[0]
-			return "Argo CD cannot create " + match[1] + " " + match[2] + ", which exists. Either it is cluster-scoped, and Argo CD before 3.4 fails to find the hook that it made, or another object has its name."
+			return "Argo CD cannot create " + match[1] + " " + match[2] + ", which exists. Either it is " +
+				"cluster-scoped, and Argo CD before 3.4 fails to find the hook that it made, or another object has " +
+				"its name."
 		case strings.Contains(condition.Message, "hook(s) failed"):
 			d.Symptom = "hook(s) failed"
 			return "A hook has failed, and Argo CD tries it again and again."
@@ -74,7 +83,9 @@ func (d *Diagnosis) whyUndone(app application.Application, phase string) string 
 		}
 	}
 	if phase == "PostDelete" {
-		return "A Job has no pod if its ServiceAccount or Secret went with the application, and starts again and again if its ttlSecondsAfterFinished removes it."
+		return "A Job has no pod if its ServiceAccount or Secret went with the application, and starts again and " +
+			"again if its ttlSecondsAfterFinished removes it."
 	}
-	return "A Job starts again and again if its ttlSecondsAfterFinished removes it. Otherwise its pod cannot start or never ends."
+	return "A Job starts again and again if its ttlSecondsAfterFinished removes it. " +
+		"Otherwise its pod cannot start or never ends."
 }

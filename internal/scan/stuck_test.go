@@ -22,11 +22,14 @@ func diagnose(text string) (string, error) {
 }
 
 func syncOf(phase, message, resource, more string) string {
-	return fmt.Sprintf(`{metadata: {name: shop}, status: {operationState: {phase: %s, startedAt: "2026-12-25T09:00:00Z", message: %q, syncResult: {resources: [{namespace: shop, %s}]}}, %s}}`, phase, message, resource, more)
+	return fmt.Sprintf(`{metadata: {name: shop}, status: {operationState: {phase: %s, startedAt: `+
+		`"2026-12-25T09:00:00Z", message: %q, syncResult: {resources: [{namespace: shop, %s}]}}, %s}}`, phase, message,
+		resource, more)
 }
 
 func deleting(finalizers, status string) string {
-	return fmt.Sprintf(`{metadata: {name: shop, deletionTimestamp: "2026-12-25T09:00:00Z", finalizers: [%s]}, status: {%s}}`, finalizers, status)
+	return fmt.Sprintf(`{metadata: {name: shop, deletionTimestamp: "2026-12-25T09:00:00Z", finalizers: [%s]}, `+
+		`status: {%s}}`, finalizers, status)
 }
 
 const (
@@ -37,20 +40,31 @@ const (
 )
 
 var cases = map[string]struct{ application, want, not string }{
-	"vanished":   {syncOf("Running", forJob, job+"hookPhase: Running", "resources: [{kind: Service, name: shop}]"), "The Job no longer exists", "ServiceAccount"},
-	"no pod":     {syncOf("Running", forJob, job+"hookPhase: Running", "resources: [{group: batch, kind: Job, name: migrate}]"), "It exists, so its pod cannot start: PreSync", "ttl"},
-	"claim":      {syncOf("Running", "waiting for completion of hook /PersistentVolumeClaim/data", claim, ""), "The claim is pending", "delete"},
-	"claim goes": {syncOf("Running", "waiting for deletion of hook /PersistentVolumeClaim/data", claim, ""), "Retain", "kubectl"},
-	"workload":   {syncOf("Running", "waiting for healthy state of apps/Deployment/web", "group: apps, kind: Deployment, name: web", ""), "Deployment/web to be healthy", "kubectl"},
-	"immutable":  {syncOf("Failed", "failed to apply", job+"status: SyncFailed, message: 'value: hunter2: field is immutable'", ""), "[kubectl -n shop delete job/migrate", "hunter2"},
-	"retrying":   {syncOf("Running", "failed. Retrying attempt #2", job+"hookPhase: Failed", ""), "[argocd app terminate-op shop]", "delete"},
-	"exists":     {deleting(postDelete, `conditions: [{type: DeletionError, message: 'clusterroles.rbac.authorization.k8s.io "sweep" already exists'}]`), "sweep, which exists", "TTL"},
-	"pre-delete": {deleting("ours, pre-delete-finalizer.argocd.argoproj.io", "resources: [{group: batch, kind: Job, name: backup, hook: true}]"), `{"op":"replace","path":"/metadata/finalizers","value":["ours"]}`, "PostDelete"},
+	"vanished": {syncOf("Running", forJob, job+"hookPhase: Running",
+		"resources: [{kind: Service, name: shop}]"), "The Job no longer exists", "ServiceAccount"},
+	"no pod": {syncOf("Running", forJob, job+"hookPhase: Running", "resources: [{group: batch, kind: Job, name: "+
+		"migrate}]"), "It exists, so its pod cannot start: PreSync", "ttl"},
+	"claim": {syncOf("Running", "waiting for completion of hook /PersistentVolumeClaim/data", claim,
+		""), "The claim is pending", "delete"},
+	"claim goes": {
+		syncOf("Running", "waiting for deletion of hook /PersistentVolumeClaim/data", claim, ""), "Retain", "kubectl",
+	},
+	"workload": {syncOf("Running", "waiting for healthy state of apps/Deployment/web",
+		"group: apps, kind: Deployment, name: web", ""), "Deployment/web to be healthy", "kubectl"},
+	"immutable": {syncOf("Failed", "failed to apply", job+"status: SyncFailed, message: 'value: hunter2: field is "+
+		"immutable'", ""), "[kubectl -n shop delete job/migrate", "hunter2"},
+	"retrying": {syncOf("Running", "failed. Retrying attempt #2", job+"hookPhase: Failed",
+		""), "[argocd app terminate-op shop]", "delete"},
+	"exists": {deleting(postDelete, `conditions: [{type: DeletionError, message: `+
+		`'clusterroles.rbac.authorization.k8s.io "sweep" already exists'}]`), "sweep, which exists", "TTL"},
+	"pre-delete": {deleting("ours, pre-delete-finalizer.argocd.argoproj.io", "resources: [{group: batch, kind: Job, "+
+		"name: backup, hook: true}]"), `{"op":"replace","path":"/metadata/finalizers","value":["ours"]}`, "PostDelete"},
 }
 
 func TestCauses(t *testing.T) {
 	for name, c := range cases {
-		if got, err := diagnose(c.application); err != nil || !strings.Contains(got, c.want) || strings.Contains(got, c.not) {
+		if got, err := diagnose(c.application); err != nil || !strings.Contains(got, c.want) ||
+			strings.Contains(got, c.not) {
 			t.Errorf("%s: want %q and no %q, got %v: %s", name, c.want, c.not, err, got)
 		}
 	}
@@ -64,7 +78,8 @@ func TestAStatusWithNoResourcesNamesBothCauses(t *testing.T) {
 	got, err := diagnose(string(text))
 	for _, want := range []string{
 		"the PreSync hook Job/shop-admission-create", "ttlSecondsAfterFinished", "ServiceAccounts",
-		"[[argocd app terminate-op shop] [kubectl -n shop delete job/shop-admission-create --ignore-not-found] [argocd app sync shop]]",
+		"[[argocd app terminate-op shop] [kubectl -n shop delete job/shop-admission-create --ignore-not-found] " +
+			"[argocd app sync shop]]",
 	} {
 		if err != nil || !strings.Contains(got, want) {
 			t.Errorf("no %q in %v: %s", want, err, got)
@@ -97,7 +112,8 @@ func FuzzDiagnose(f *testing.F) {
 			return
 		}
 		for _, command := range d.Commands {
-			if command[0] == "kubectl" && command[3] == "delete" && !strings.HasPrefix(command[4], "job/") && !strings.HasPrefix(command[4], "pod/") {
+			if command[0] == "kubectl" && command[3] == "delete" && !strings.HasPrefix(command[4], "job/") &&
+				!strings.HasPrefix(command[4], "pod/") {
 				t.Fatalf("it would delete what may hold data: %q", command)
 			}
 		}

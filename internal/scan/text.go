@@ -106,7 +106,8 @@ func (r *Report) writeDetails(out *strings.Builder, row *Row) error {
 		place += ", through " + row.Via
 	}
 	if details.Len() > 0 {
-		fmt.Fprintf(out, "\n== %s\n\n%s", output.Printable(fmt.Sprintf("%s %s (%s)", row.Kind, row.Name, place)), &details)
+		fmt.Fprintf(out, "\n== %s\n\n%s", output.Printable(fmt.Sprintf("%s %s (%s)", row.Kind, row.Name, place)),
+			&details)
 	}
 	return nil
 }

@@ -73,7 +73,9 @@ func (w *walk) all(ctx context.Context, found discover.Found) []*Row {
 		owners[o.Owner] = true
 	}
 	// Where a cluster lists a set's Applications too, those are the truth.
-	objects := slices.DeleteFunc(found.Objects, func(o discover.Object) bool { return o.Kind == discover.ApplicationSet && o.IsLive && owners[o.Name] })
+	objects := slices.DeleteFunc(found.Objects, func(o discover.Object) bool {
+		return o.Kind == discover.ApplicationSet && o.IsLive && owners[o.Name]
+	})
 	rows, objects := w.kustomizations(ctx, objects)
 	rows = append(rows, w.follow(ctx, items(objects))...)
 	rows = append(rows, w.charts(ctx, w.withChosen(found.Charts))...)
@@ -145,7 +147,8 @@ func (w *walk) advance(done, found int) {
 	}
 }
 
-// isRepeat holds for an object that is found again, as one in a folder is through the Application that names the folder.
+// isRepeat holds for an object that is found again, as one in a folder is through the Application that names the
+// folder.
 func (w *walk) isRepeat(it item) bool {
 	text, _ := application.ToJSON(it.Text) // visit reports what does not convert
 	id, place := identity{it.ObjectID, string(text)}, discover.Place{File: it.Place.File, Index: it.Place.Index}

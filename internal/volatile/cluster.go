@@ -48,12 +48,14 @@ func Cluster(r *release.Release, objects []*object, templates map[string][]byte)
 		}
 		if o.IsSecret() {
 			for key, value := range yaml.Fields(root, "stringData") {
-				yaml.Set(yaml.Ensure(root, "data"), key, yaml.String(base64.StdEncoding.EncodeToString([]byte(yaml.Text(value)))))
+				yaml.Set(yaml.Ensure(root, "data"), key,
+					yaml.String(base64.StdEncoding.EncodeToString([]byte(yaml.Text(value)))))
 			}
 			yaml.Delete(root, "stringData")
 		}
 		yaml.Walk(root, quoteOtherScalars)
-		cluster = append(cluster, Object{APIVersion: o.Origin().APIVersion, Kind: o.Kind, Namespace: namespace, Name: o.Name, JSON: yaml.Canonical(nil, root)})
+		cluster = append(cluster, Object{APIVersion: o.Origin().
+			APIVersion, Kind: o.Kind, Namespace: namespace, Name: o.Name, JSON: yaml.Canonical(nil, root)})
 	}
 	return cluster
 }

@@ -72,7 +72,9 @@ func loadApart(a, b []byte, namespace string) (onlyA, onlyB []*object, err error
 		for _, document := range Documents(other) {
 			common[string(document)] = true
 		}
-		r, err := Load(bytes.Join(slices.DeleteFunc(Documents(in), func(document []byte) bool { return common[string(document)] }), nil), namespace)
+		r, err := Load(bytes.Join(slices.DeleteFunc(Documents(in), func(document []byte) bool {
+			return common[string(document)]
+		}), nil), namespace)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +86,8 @@ func loadApart(a, b []byte, namespace string) (onlyA, onlyB []*object, err error
 	return onlyA, onlyB, err
 }
 
-// Differences returns the paths at which two trees differ. Where their keys or lengths do, that is the path of the map or list.
+// Differences returns the paths at which two trees differ.
+// Where their keys or lengths do, that is the path of the map or list.
 func Differences(a, b *yaml.Node) [][]string { return differences(a, b, nil) }
 
 func differences(a, b *yaml.Node, at []string) [][]string {

@@ -15,7 +15,9 @@ import (
 )
 
 // changingFields describes each field in which two renders differ, and lets refine add what more renders have shown.
-func changingFields(objects, others []*object, refine func(f *release.ChangingField, o, other *object)) map[release.Identity][]release.ChangingField {
+func changingFields(objects, others []*object, refine func(
+	f *release.ChangingField, o, other *object,
+)) map[release.Identity][]release.ChangingField {
 	partners, _ := Pair(objects, others)
 	var names []string
 	for o, other := range partners {
@@ -70,7 +72,8 @@ func IsChecksum(path []string, text string) bool {
 	if len(path) < 2 || !slices.Contains([]string{"annotations", "labels"}, path[len(path)-2]) {
 		return false
 	}
-	return strings.Trim(text, "0123456789abcdef") == "" && (len(text) >= shortest || strings.Contains(strings.ToLower(path[len(path)-1]), "checksum"))
+	return strings.Trim(text, "0123456789abcdef") == "" &&
+		(len(text) >= shortest || strings.Contains(strings.ToLower(path[len(path)-1]), "checksum"))
 }
 
 // inputsOf returns "" for a field that nothing but chance feeds.
@@ -79,7 +82,10 @@ func inputsOf(path []string, pinned *yaml.Node) string {
 		return ""
 	}
 	// An item that moves within its list is the same field.
-	keys := slices.DeleteFunc(slices.Clone(path), func(step string) bool { _, err := strconv.Atoi(step); return err == nil })
+	keys := slices.DeleteFunc(slices.Clone(path), func(step string) bool {
+		_, err := strconv.Atoi(step)
+		return err == nil
+	})
 	return release.Hash(yaml.Canonical([]byte(argocd.Pointer(keys...)), pinned))[:4]
 }
 
@@ -106,7 +112,8 @@ func Pointers(o *object, match func(release.ChangingField) bool) []string {
 	return pointers
 }
 
-// IsMark reports whether the field is a label or an annotation of an object's pods, which is there only to make them differ.
+// IsMark reports whether the field is a label or an annotation of an object's pods, which is there only to make them
+// differ.
 func IsMark(f release.ChangingField) bool { return f.IsUnder("spec", "template", "metadata") }
 
 // IsIgnorable reports whether Argo CD can leave the field out of its diff.

@@ -147,7 +147,9 @@ func (p prober) renderUpgrade() (manifests []byte, isUpgrade bool) {
 	return rendered.Manifests, err == nil
 }
 
-func (p prober) compare(second Rendered, isPinned bool, upgrade []byte) (map[release.Identity][]release.ChangingField, error) {
+func (p prober) compare(
+	second Rendered, isPinned bool, upgrade []byte,
+) (map[release.Identity][]release.ChangingField, error) {
 	objects, others, err := loadApart(p.first.Manifests, second.Manifests, p.request.Namespace)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,8 @@ const (
 	uuid        = "11111111-1111-4111-8111-111111111111"
 	digest      = `toJson . | sha256sum`
 	key         = `printf "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n" (` + digest + `)`
-	certificate = `dict "Cert" (printf "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n" (` + digest + `)) "Key" (` + key + `) | toJson`
+	certificate = `dict "Cert" (printf "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n" (` + digest +
+		`)) "Key" (` + key + `) | toJson`
 )
 
 // Functions holds them by name. A pinned result changes with the arguments, so that a real change shows.

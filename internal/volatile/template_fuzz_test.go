@@ -7,7 +7,8 @@ import (
 	"text/template/parse"
 )
 
-// shapeOf returns the text of each template of a file, with its actions left out, and the volatile functions that they call.
+// shapeOf returns the text of each template of a file, with its actions left out, and the volatile functions that they
+// call.
 func shapeOf(trees map[string]*parse.Tree) (texts map[string]string, calls []string) {
 	texts = map[string]string{}
 	for name, tree := range trees {

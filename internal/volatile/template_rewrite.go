@@ -15,7 +15,9 @@ import (
 // Mentions reports whether the name of a volatile function stands in the text. It is much cheaper than parsing.
 // It does not look for the ends of actions, since a string in one may hold }}.
 func Mentions(text []byte) bool {
-	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}) {
 		if _, known := causeOf(string(word)); known {
 			return true
 		}
@@ -23,7 +25,8 @@ func Mentions(text []byte) bool {
 	return false
 }
 
-// Words yields the words between each {{ and the next }}. A word may hold dots, dashes and slashes, as a template's name does.
+// Words yields the words between each {{ and the next }}.
+// A word may hold dots, dashes and slashes, as a template's name does.
 func Words(text []byte) iter.Seq[string] {
 	isBreak := func(r rune) bool { return strings.ContainsRune(" \t\r\n()|=\\\"'`", r) }
 	return func(yield func(string) bool) {
@@ -118,7 +121,8 @@ func Support(cluster []Object) []byte {
 	text := fmt.Appendf([]byte(Definitions()), `{{ define %q }}{{ get (dict`, Definition("lookup"))
 	for q, objects := range matches {
 		text = fmt.Appendf(text, " %q %q",
-			strings.Join([]string{q.apiVersion, q.kind, q.namespace, q.name}, " "), Lookup(objects, q.apiVersion, q.kind, q.namespace, q.name))
+			strings.Join([]string{q.apiVersion, q.kind, q.namespace, q.name}, " "),
+			Lookup(objects, q.apiVersion, q.kind, q.namespace, q.name))
 	}
 	return append(text, `) (join " " .) | default "{}" }}{{ end }}`...)
 }

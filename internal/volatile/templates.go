@@ -188,7 +188,8 @@ func (r *templateReader) readInclude(name parse.Node, line int) {
 }
 
 func (r *templateReader) readFields(fields []string, node parse.Node) {
-	if i := slices.Index(fields, "Release"); i >= 0 && i+1 < len(fields) && slices.Contains([]string{"Revision", "IsUpgrade", "IsInstall"}, fields[i+1]) {
+	if i := slices.Index(fields, "Release"); i >= 0 && i+1 < len(fields) &&
+		slices.Contains([]string{"Revision", "IsUpgrade", "IsInstall"}, fields[i+1]) {
 		r.note(ReleaseState, ".Release."+fields[i+1], node)
 		if fields[i+1] == "Revision" {
 			r.note(Revision, ".Release.Revision", node)

@@ -11,7 +11,8 @@ import (
 
 // notText matches plain scalars that a YAML 1.1 reader may take for a number,
 // a date, a boolean or null.
-var notText = regexp.MustCompile(`^(?i:|~|null|y|n|yes|no|on|off|true|false|=|<<|[-+]?\.(inf|nan)|[-+.]*[0-9][-+0-9a-fox_.:tz ]*)$`)
+var notText = regexp.MustCompile(
+	`^(?i:|~|null|y|n|yes|no|on|off|true|false|=|<<|[-+]?\.(inf|nan)|[-+.]*[0-9][-+0-9a-fox_.:tz ]*)$`)
 
 // String makes a scalar that every YAML reader takes for text.
 func String(value string) *Node {

@@ -23,7 +23,8 @@ func encode(root *Node, style scalarStyle) ([]byte, error) {
 		isText := n.Kind == yaml.ScalarNode && n.ShortTag() == StringTag
 		isBlock := n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
 		switch {
-		case isText && (style == quoteAll && n.Style != 0 || style >= quoteMultiline && (isBlock || strings.Contains(n.Value, "\n"))):
+		case isText && (style == quoteAll && n.Style != 0 ||
+			style >= quoteMultiline && (isBlock || strings.Contains(n.Value, "\n"))):
 			n.Style = yaml.DoubleQuotedStyle
 		case isText && fromJSON && n.Style != 0:
 			n.Style = String(n.Value).Style

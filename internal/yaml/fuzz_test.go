@@ -39,7 +39,9 @@ func FuzzSplit(f *testing.F) {
 		}
 		output := bytes.Join(pieces, nil)
 		again := read(t, string(output))
-		if !slices.EqualFunc(s.Manifests(), again.Manifests(), func(a, b *Manifest) bool { return Equal(a.Get(), b.Get()) }) {
+		if !slices.EqualFunc(s.Manifests(), again.Manifests(), func(a, b *Manifest) bool {
+			return Equal(a.Get(), b.Get())
+		}) {
 			t.Fatalf("the output holds other objects:\n%q", output)
 		}
 		if second := write(t, again); second != string(output) {

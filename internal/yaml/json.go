@@ -51,7 +51,8 @@ func asYAML(value []byte) []byte {
 			size, respelled = respellEscape(value[i:])
 		case value[i] > '~':
 			var r rune
-			if r, size = utf8.DecodeRune(value[i:]); r < 0xa0 || r == '\u2028' || r == '\u2029' || r == 0xfffe || r == 0xffff {
+			if r, size = utf8.DecodeRune(value[i:]); r < 0xa0 || r == '\u2028' || r == '\u2029' || r == 0xfffe ||
+				r == 0xffff {
 				respelled = fmt.Sprintf(`\u%04x`, r)
 			}
 		}
@@ -73,7 +74,8 @@ func respellEscape(text []byte) (int, string) {
 		return 2, "/"
 	}
 	var pair string
-	if text[1] == 'u' && len(text) >= pairSize && json.Unmarshal([]byte(`"`+string(text[:pairSize])+`"`), &pair) == nil {
+	if text[1] == 'u' && len(text) >= pairSize &&
+		json.Unmarshal([]byte(`"`+string(text[:pairSize])+`"`), &pair) == nil {
 		if r, size := utf8.DecodeRuneInString(pair); r > 0xffff && size == len(pair) && text[6] == '\\' {
 			return pairSize, pair
 		}

@@ -71,7 +71,8 @@ func (b *budget) expand(place Place, value *Node) (*Node, error) {
 		b.aliasedBytes += len(n.Value) + len(n.Tag)
 	})
 	if b.aliasedNodes > maxAliasedNodes || b.aliasedBytes > maxAliasedBytes {
-		return nil, place.Errorf("aliases expand to more than the limit of %d nodes or %d MiB", maxAliasedNodes, maxAliasedBytes>>20)
+		return nil, place.Errorf("aliases expand to more than the limit of %d nodes or %d MiB", maxAliasedNodes,
+			maxAliasedBytes>>20)
 	}
 	return Detach(value), nil
 }

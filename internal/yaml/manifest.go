@@ -117,7 +117,9 @@ func (m *Manifest) restoreOrder() {
 // Copy adds a copy of the object right after it.
 func (m *Manifest) Copy() *Manifest {
 	m.Edit()
-	clone := &Manifest{Place: m.Place, stream: m.stream, doc: m.doc, root: Clone(m.root), before: m.before, broken: m.broken}
+	clone := &Manifest{
+		Place: m.Place, stream: m.stream, doc: m.doc, root: Clone(m.root), before: m.before, broken: m.broken,
+	}
 	clone.isWrittenAnew = m.isWrittenAnew
 	m.copies = append(m.copies, clone)
 	return clone

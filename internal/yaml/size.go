@@ -8,7 +8,8 @@ import (
 // bytes as [tree.JSONSize] counts them. It parses a body only if bounds from
 // the text do not decide, so a large CRD is rarely parsed.
 func (m *Manifest) LargerThan(size int) bool {
-	if text := m.doc.text; !m.doc.isList && m.before == nil && len(text)*(1+greatestGrowth) <= size && !mayHaveAnchor(text) {
+	if text := m.doc.text; !m.doc.isList && m.before == nil && len(text)*(1+greatestGrowth) <= size &&
+		!mayHaveAnchor(text) {
 		return false
 	}
 	if !m.doc.isList && isSkimmed(m.root) {
@@ -32,7 +33,8 @@ func (m *Manifest) LargerThan(size int) bool {
 func (d *document) leastJSONSize() int {
 	d.measured.Do(func() {
 		count := func(c byte) int { return bytes.Count(d.text, []byte{c}) }
-		size := len(d.text) - len("---") - count(' ') - count('\n')*len(lineEnd(d.text)) - count('\'') - count('\\')*len("U00000041")
+		size := len(d.text) - len("---") - count(' ') - count('\n')*len(lineEnd(d.text)) - count('\'') -
+			count('\\')*len("U00000041")
 		for rest, found := d.text, true; found; {
 			if _, rest, found = bytes.Cut(rest, []byte("#")); found {
 				comment := firstLine(rest)
@@ -57,7 +59,8 @@ const greatestGrowth = 12
 
 // growth is the most that JSON can add for a character: an escape, or the
 // quotes, brackets and null of the entry that it starts.
-var growth = [256]uint8{'\n': 1, '\t': 1, '"': 1, '<': 5, '>': 5, '&': 5, '\\': 4, ':': greatestGrowth, '?': greatestGrowth, ',': greatestGrowth, '{': greatestGrowth, '[': greatestGrowth, '-': 6}
+var growth = [256]uint8{'\n': 1, '\t': 1, '"': 1, '<': 5, '>': 5, '&': 5, '\\': 4, ':': greatestGrowth,
+	'?': greatestGrowth, ',': greatestGrowth, '{': greatestGrowth, '[': greatestGrowth, '-': 6}
 
 // greatestJSONSize holds for text with no aliases.
 func greatestJSONSize(text []byte) int {

@@ -18,12 +18,14 @@ func skimmed(t fataler, text string) *Manifest {
 
 func TestSizeIsThatOfTheStoredJSON(t *testing.T) {
 	for name, body := range map[string]string{
-		"schema":    "spec:\n" + strings.Repeat("                - description: some words on a field\n", 1000),
-		"dashboard": "data:\n  a.json: |\n    {\n" + strings.Repeat("                        \"query\": \"a < b\",\n", 1000),
-		"comments":  "spec: {a: null, b: 1, c: true, d: 2001-02-03}\n" + strings.Repeat("# "+strings.Repeat("x", 80)+"\n", 1000),
-		"escapes":   "spec: \"" + strings.Repeat(`\U00000041\x42\e\L`, 1000) + "\"\n",
-		"quotes":    "spec: '" + strings.Repeat("''", 3000) + "'\n",
-		"flow":      "spec: [" + strings.Repeat("{a},b,", 1000) + "]\n",
+		"schema": "spec:\n" + strings.Repeat("                - description: some words on a field\n", 1000),
+		"dashboard": "data:\n  a.json: |\n    {\n" +
+			strings.Repeat("                        \"query\": \"a < b\",\n", 1000),
+		"comments": "spec: {a: null, b: 1, c: true, d: 2001-02-03}\n" +
+			strings.Repeat("# "+strings.Repeat("x", 80)+"\n", 1000),
+		"escapes": "spec: \"" + strings.Repeat(`\U00000041\x42\e\L`, 1000) + "\"\n",
+		"quotes":  "spec: '" + strings.Repeat("''", 3000) + "'\n",
+		"flow":    "spec: [" + strings.Repeat("{a},b,", 1000) + "]\n",
 	} {
 		text := object("a") + body
 		stored := asHelmReads(t, []byte(text))
@@ -64,7 +66,8 @@ func TestBoundsHoldForEveryWayOfWriting(t *testing.T) {
 		if newSkeleton(m.doc.text, 0) == nil {
 			return
 		}
-		if least, size, greatest := m.doc.leastJSONSize(), JSONSize(m.root), greatestJSONSize(m.doc.text); size < least || size > greatest {
+		if least, size, greatest := m.doc.leastJSONSize(), JSONSize(m.root),
+			greatestJSONSize(m.doc.text); size < least || size > greatest {
 			t.Fatalf("%d is not between %d and %d for\n%s", size, least, greatest, m.doc.text)
 		}
 	})

@@ -147,7 +147,8 @@ func hasUnusualLineBreak(text []byte) bool {
 	if returns := bytes.Count(text, []byte("\r")); returns > 0 && returns != bytes.Count(text, []byte("\r\n")) {
 		return true
 	}
-	return bytes.ContainsRune(text, '\u0085') || bytes.ContainsRune(text, '\u2028') || bytes.ContainsRune(text, '\u2029')
+	return bytes.ContainsRune(text, '\u0085') || bytes.ContainsRune(text, '\u2028') ||
+		bytes.ContainsRune(text, '\u2029')
 }
 
 // mayHaveAnchor looks for & before a name and after an indicator, unlike "a && b" or "R&D".

@@ -29,7 +29,9 @@ func TestOnlyWhatIsCertainIsSkimmed(t *testing.T) {
 		"anchor in the body":     {head + "a: &m {name: a}\nmetadata: *m\n", false},
 		"anchor after a tag":     {head + "metadata: !!map &m {name: a}\na: *m\n", false},
 		"key after a line break": {object("a") + "a: b\u0085kind: Y\n", false},
-		"list":                   {"apiVersion: v1\nkind: List\nmetadata: {}\nitems: [" + jsonObject("a") + "]\n", false},
+		"list": {
+			"apiVersion: v1\nkind: List\nmetadata: {}\nitems: [" + jsonObject("a") + "]\n", false,
+		},
 	} {
 		if got := isSkimmed(skimmed(t, test.text+padding).root); got != test.skimmed {
 			t.Errorf("%s: skimmed is %t", name, got)
@@ -43,7 +45,8 @@ func TestEditOfSkimmedMetadataAgreesWithFullParse(t *testing.T) {
 		Set(metadata, "annotations", yamltest.Map(t, 1))
 		root := Map("apiVersion", "v1", "kind", "X", "padding", strings.Repeat("x", skimFromBytes))
 		Set(root, "metadata", metadata)
-		Set(root, "spec", rapid.SampledFrom([]*Node{metadata, Get(metadata, "annotations"), yamltest.Value(t, 2)}).Draw(t, "spec"))
+		Set(root, "spec",
+			rapid.SampledFrom([]*Node{metadata, Get(metadata, "annotations"), yamltest.Value(t, 2)}).Draw(t, "spec"))
 		text, edit := yamltest.Write(t, root)+"---\n"+object("last"), randomEdit(t)
 
 		var outputs []string
@@ -62,7 +65,8 @@ func TestEditOfSkimmedMetadataAgreesWithFullParse(t *testing.T) {
 }
 
 func TestParsingTheBodyRepeatsNoCommentOfTheMetadata(t *testing.T) {
-	s := read(t, "apiVersion: v1\nkind: X\nmetadata: {name: a} # note\npadding: "+strings.Repeat("x", skimFromBytes)+"\n---\n"+object("last"))
+	s := read(t, "apiVersion: v1\nkind: X\nmetadata: {name: a} # note\npadding: "+strings.Repeat("x", skimFromBytes)+
+		"\n---\n"+object("last"))
 	Set(Get(s.Manifests()[0].Edit(), "metadata"), "name", String("b"))
 	if got := strings.Count(write(t, s), "# note"); got != 1 {
 		t.Errorf("the comment stands %d times", got)
@@ -81,7 +85,8 @@ func TestEditOfSkimmedMetadataDoesNotCopyTheBody(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := object("b") + "spec:\n"; string(pieces[0]) != want || string(pieces[1]) != body || &pieces[1][0] != &input[len(want)] {
+	if want := object("b") + "spec:\n"; string(pieces[0]) != want || string(pieces[1]) != body ||
+		&pieces[1][0] != &input[len(want)] {
 		t.Errorf("the pieces are %.80q", pieces)
 	}
 }

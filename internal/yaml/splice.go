@@ -82,7 +82,8 @@ func (s splicer) collection(before, after *Node, from, to int) ([][]byte, bool) 
 		}
 		out = append(out, lines...)
 	}
-	if i := slices.IndexFunc(out, func(line []byte) bool { return !isBlankOrComment(line) }); i >= 0 && len(out[i]) > indent {
+	if i := slices.IndexFunc(out, func(line []byte) bool { return !isBlankOrComment(line) }); i >= 0 &&
+		len(out[i]) > indent {
 		out[i] = withPrefix(out[i], original[:indent])
 	}
 	return slices.Concat(s.lines[from:first], out, tail), true

@@ -38,20 +38,28 @@ func TestEditsTouchOnlyTheirLines(t *testing.T) {
 			"a:    0755   # mode\nb: >\n    x\n\n    y\n\nc: [ yes,1.10 ]\nd: old # note\n",
 			"a:    0755   # mode\nb: >\n    x\n\n    y\n\nc: [ yes,1.10 ]\nd: new # note\n", set("new", "d"),
 		},
-		"wide indentation":                {"a:\n      b: 1\n\n# next\nc: 2\n", "a:\n      b: 1\n      z: \"no\"\n\n# next\nc: 2\n", set("no", "a", "z")},
-		"null map":                        {"a: # why\nc: 2\n", "a: # why\n  z: x\nc: 2\n", set("x", "a", "z")},
-		"flow map":                        {"a: {b: 010} # why\nc: 2\n", "a: {b: 010, z: x} # why\nc: 2\n", set("x", "a", "z")},
-		"duplicate beside":                {"a: {b: 1, b: 2}\nc: 2\n", "a: {b: 1, b: 2}\nc: x\n", set("x", "c")},
-		"anchor":                          {"a: &m\n  b: 1\nc: *m\n", "a:\n  b: x\nc:\n  b: 1\n", set("x", "a", "b")},
-		"scalar that ends like a comment": {"a: \"b\n#c\"\n# it's next\nd: 1\n", "a: x\n# it's next\nd: 1\n", set("x", "a")},
+		"wide indentation": {"a:\n      b: 1\n\n# next\nc: 2\n",
+			"a:\n      b: 1\n      z: \"no\"\n\n# next\nc: 2\n", set("no", "a", "z")},
+		"null map": {"a: # why\nc: 2\n", "a: # why\n  z: x\nc: 2\n", set("x", "a", "z")},
+		"flow map": {
+			"a: {b: 010} # why\nc: 2\n", "a: {b: 010, z: x} # why\nc: 2\n", set("x", "a", "z"),
+		},
+		"duplicate beside": {"a: {b: 1, b: 2}\nc: 2\n", "a: {b: 1, b: 2}\nc: x\n", set("x", "c")},
+		"anchor":           {"a: &m\n  b: 1\nc: *m\n", "a:\n  b: x\nc:\n  b: 1\n", set("x", "a", "b")},
+		"scalar that ends like a comment": {
+			"a: \"b\n#c\"\n# it's next\nd: 1\n", "a: x\n# it's next\nd: 1\n", set("x", "a"),
+		},
 		"first key of an item": {
 			"a:\n- b: 1\n  c: 2\n", "a:\n- c: 2\n", func(root *Node) { Delete(Items(root, "a")[0], "b") },
 		},
 		"comments of a removed key": {
-			"a: # one\n  # two\n  b: 1 # three\nc: 2\n", "# one\n# two\n# three\nc: 2\n", func(root *Node) { Delete(root, "a") },
+			"a: # one\n  # two\n  b: 1 # three\nc: 2\n", "# one\n# two\n# three\nc: 2\n", func(root *Node) {
+				Delete(root, "a")
+			},
 		},
 		"removed and set again": {
-			"metadata:\n  annotations:\n    # why\n    a: b\n  name: x\n", "metadata:\n  annotations:\n    # why\n    c: d\n  name: x\n",
+			"metadata:\n  annotations:\n    # why\n    a: b\n  name: x\n",
+			"metadata:\n  annotations:\n    # why\n    c: d\n  name: x\n",
 			func(root *Node) {
 				Delete(Get(root, "metadata"), "annotations")
 				set("d", "metadata", "annotations", "c")(root)
@@ -75,10 +83,13 @@ func TestDuplicatesAndMergesAreReadAsByHelm(t *testing.T) {
 	property.Check(t, 200, func(t *rapid.T) {
 		text := "apiVersion: v1\nkind: X\n"
 		for i := range rapid.IntRange(1, 4).Draw(t, "maps") {
-			choices := []string{"a: %d", "b: %d", `"a": %d`, "a: {x: %d}", "a: {z: %d}", "b: null # %d", "<<: {a: %d}", `"<<": %d`}
+			choices := []string{
+				"a: %d", "b: %d", `"a": %d`, "a: {x: %d}", "a: {z: %d}", "b: null # %d", "<<: {a: %d}", `"<<": %d`,
+			}
 			for j := range i {
 				other := rapid.IntRange(0, i-1).Draw(t, "other")
-				choices = append(choices, fmt.Sprintf("<<: *m%d # %%d", j), fmt.Sprintf("<<: [*m%d, {b: %%d}, *m%d]", j, other), fmt.Sprintf("a: *m%d # %%d", j))
+				choices = append(choices, fmt.Sprintf("<<: *m%d # %%d", j),
+					fmt.Sprintf("<<: [*m%d, {b: %%d}, *m%d]", j, other), fmt.Sprintf("a: *m%d # %%d", j))
 			}
 			text += fmt.Sprintf("m%d: &m%d\n", rapid.IntRange(0, 3).Draw(t, "key"), i)
 			for j, line := range rapid.SliceOfN(rapid.SampledFrom(choices), 1, 5).Draw(t, "entries") {
@@ -121,7 +132,8 @@ func TestRandomEditsReadBack(t *testing.T) {
 		// The parser itself overlooks a comment above an item that is written {}.
 		parsed, _ := parseYAML([]byte(text))
 		for _, comment := range Comments(parsed) {
-			if count := strings.Count(output, comment); count == 0 || count > 1 && !strings.Contains(text, "<<:") && !strings.Contains(text, "shadowed") {
+			if count := strings.Count(output, comment); count == 0 ||
+				count > 1 && !strings.Contains(text, "<<:") && !strings.Contains(text, "shadowed") {
 				t.Fatalf("%s\nbecame\n%s\nwhich has %q %d times", text, output, comment, count)
 			}
 		}
@@ -139,7 +151,8 @@ func collections(root *Node) (all []*Node) {
 
 func randomEdit(t *rapid.T) func(*Node) {
 	value, text := yamltest.Value(t, 1), yamltest.Text(t)
-	action, choice := rapid.SampledFrom([]string{"add", "remove", "replace", "retext"}).Draw(t, "action"), rapid.IntRange(0, 9).Draw(t, "entry")
+	action, choice := rapid.SampledFrom([]string{"add", "remove", "replace", "retext"}).Draw(t, "action"),
+		rapid.IntRange(0, 9).Draw(t, "entry")
 	return func(n *Node) {
 		all := entries(n)
 		i := choice % max(len(all), 1)

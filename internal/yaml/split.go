@@ -20,7 +20,9 @@ func (s *Stream) split(file string, text []byte) ([]*document, error) {
 
 	cut := func(end, next int) error {
 		if next > start {
-			documents = append(documents, &document{place: place, text: text[start:end], trailer: text[end:next], keyless: end - max(start, keysEnd)})
+			documents = append(documents, &document{
+				place: place, text: text[start:end], trailer: text[end:next], keyless: end - max(start, keysEnd),
+			})
 			if err := s.budget.addDocument(place, end-start); err != nil {
 				return err
 			}

@@ -59,20 +59,24 @@ var two = object("a") + "---\n" + object("b")
 var forms = []struct{ name, text, names, output string }{
 	{name: "two documents", text: two, names: "a b"},
 	{name: "no final line end", text: strings.TrimSpace(two), names: "a b"},
-	{name: "empty documents", text: "---\n---\n\n---\n# Source: c/t.yaml\n# nothing\n---\nnull\n---\n" + two + "---\n", names: "a b"},
+	{name: "empty documents", text: "---\n---\n\n---\n# Source: c/t.yaml\n# nothing\n---\nnull\n---\n" + two + "---\n",
+		names: "a b"},
 	{name: "only comments", text: "# nothing\n"},
 	{name: "comment after separator", text: "--- # one\n" + object("a") + "---\t#two\n" + object("b"), names: "a b"},
 	{name: "end markers", text: object("a") + "...\n---\n" + object("b") + "... # done\n", names: "a b"},
-	{name: "end marker alone", text: object("a") + "...\n" + object("b"), names: "a b", output: object("a") + "...\n---\n" + object("b")},
+	{name: "end marker alone", text: object("a") + "...\n" + object("b"), names: "a b",
+		output: object("a") + "...\n---\n" + object("b")},
 	{name: "directive", text: "%YAML 1.1\n---\n" + two, names: "a b"},
-	{name: "markers in scalars", text: object("a") + "data:\n  a: |\n    ---\n    ...\n  b: '---'\n---x: 1\n", names: "a"},
+	{name: "markers in scalars", text: object("a") + "data:\n  a: |\n    ---\n    ...\n  b: '---'\n---x: 1\n",
+		names: "a"},
 	{name: "indented document", text: "  apiVersion: v1\n  kind: X\n  metadata: {name: a}\n", names: "a"},
 	{name: "CRLF", text: withCRLF(two), names: "a b"},
 	{name: "CR", text: strings.ReplaceAll(two, "\n", "\r"), names: "a b", output: two},
 	{name: "BOM", text: "\ufeff" + two, names: "a b", output: two},
 	{name: "BOM before separator", text: object("a") + "\ufeff---\n" + object("b"), names: "a b", output: two},
 	{name: "BOM after separator", text: object("a") + "---\n\ufeff" + object("b"), names: "a b", output: two},
-	{name: "UTF-16LE", text: inUTF16(binary.LittleEndian, "\ufeff"+withCRLF(object("名😀"))), names: "名😀", output: withCRLF(object("名😀"))},
+	{name: "UTF-16LE", text: inUTF16(binary.LittleEndian, "\ufeff"+withCRLF(object("名😀"))), names: "名😀",
+		output: withCRLF(object("名😀"))},
 	{name: "UTF-16BE", text: inUTF16(binary.BigEndian, "\ufeff"+two), names: "a b", output: two},
 	{name: "UTF-16 with no mark", text: inUTF16(binary.LittleEndian, two), names: "a b", output: two},
 	{
@@ -80,17 +84,24 @@ var forms = []struct{ name, text, names, output string }{
 		output: "# Pulled: example.org/shop:1\n# Digest: sha256:0a\n---\n" + two,
 	},
 	{name: "JSON", text: jsonObject("a"), names: "a"},
-	{name: "JSON with tabs", text: "{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"X\",\n\t\"metadata\": {\n\t\t\"name\": \"a\"\n\t}\n}\n", names: "a"},
-	{name: "JSON lines", text: jsonObject("a") + "\n" + jsonObject("b"), names: "a b", output: "---\n" + jsonObject("a") + "\n---\n" + jsonObject("b")},
+	{name: "JSON with tabs", text: "{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"X\",\n\t\"metadata\": {\n" +
+		"\t\t\"name\": \"a\"\n\t}\n}\n", names: "a"},
+	{name: "JSON lines", text: jsonObject("a") + "\n" + jsonObject("b"), names: "a b",
+		output: "---\n" + jsonObject("a") + "\n---\n" + jsonObject("b")},
 	{name: "JSON array", text: "[" + jsonObject("a") + "," + jsonObject("b") + "]", names: "a b", output: two},
-	{name: "JSON escapes", text: jsonObject(`a\/\\/\ud83d\ude00\u0041\u0042`), names: `a/\/😀AB`, output: jsonObject(`a/\\/😀\u0041\u0042`)},
-	{name: "JSON with YAML's line breaks", text: jsonObject("a\u0085b\x7f"), names: "a\u0085b\x7f", output: jsonObject(`a\u0085b\u007f`)},
-	{name: "List", text: "apiVersion: v1\nkind: List\nitems:\n- " + jsonObject("a") + "\n- " + jsonObject("b") + "\n", names: "a b"},
+	{name: "JSON escapes", text: jsonObject(`a\/\\/\ud83d\ude00\u0041\u0042`), names: `a/\/😀AB`,
+		output: jsonObject(`a/\\/😀\u0041\u0042`)},
+	{name: "JSON with YAML's line breaks", text: jsonObject("a\u0085b\x7f"), names: "a\u0085b\x7f",
+		output: jsonObject(`a\u0085b\u007f`)},
+	{name: "List", text: "apiVersion: v1\nkind: List\nitems:\n- " + jsonObject("a") + "\n- " + jsonObject("b") + "\n",
+		names: "a b"},
 	{name: "empty List", text: "apiVersion: v1\nkind: List\nitems:\n"},
 	{name: "typed list", text: "apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: a}\n", names: "a"},
 	{name: "nested lists", text: "kind: List\nitems:\n- kind: List\n  items: [" + jsonObject("a") + "]\n", names: "a"},
-	{name: "kind that ends in List", text: "apiVersion: x/v1\nkind: AllowList\nmetadata: {name: a}\nspec: {}\n", names: "a"},
-	{name: "anchors", text: "apiVersion: v1\nkind: X\nx: &m {name: &n a}\nmetadata:\n  <<: *m\n  labels: {app: *n}\n", names: "a"},
+	{name: "kind that ends in List", text: "apiVersion: x/v1\nkind: AllowList\nmetadata: {name: a}\nspec: {}\n",
+		names: "a"},
+	{name: "anchors", text: "apiVersion: v1\nkind: X\nx: &m {name: &n a}\nmetadata:\n  <<: *m\n  labels: {app: *n}\n",
+		names: "a"},
 	{name: "duplicate keys", text: object("z") + "  name: a\n", names: "a"},
 	{name: "null annotations", text: object("a") + "  annotations: null\n  labels:\n", names: "a"},
 }
@@ -122,7 +133,8 @@ func TestForms(t *testing.T) {
 				t.Fatalf("%d objects after an edit, want %d", len(edited), len(names))
 			}
 			for i, m := range edited {
-				if Text(m.Get("metadata"), "annotations", "edited") != "yes" || Text(m.Get("metadata", "name")) != names[i] {
+				if Text(m.Get("metadata"), "annotations", "edited") != "yes" ||
+					Text(m.Get("metadata", "name")) != names[i] {
 					t.Errorf("the edit went wrong:\n%s", write(t, s))
 				}
 			}
@@ -137,7 +149,8 @@ func TestFilesAreJoinedWithSeparators(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := "---\n" + jsonObject("a") + "\n---\n# b\n" + object("b") + "...\n%YAML 1.1\n---\n" + object("c") + "---\n" + object("d")
+	want := "---\n" + jsonObject("a") + "\n---\n# b\n" + object("b") + "...\n%YAML 1.1\n---\n" + object("c") +
+		"---\n" + object("d")
 	if diff := cmp.Diff(want, write(t, s)); diff != "" {
 		t.Error(diff)
 	}
@@ -149,27 +162,47 @@ func TestErrorsNameThePlaceAndNoValue(t *testing.T) {
 		secret = "apiVersion: v1\nkind: Secret\nstringData:\n  user: a\n" // ends on line 10
 	)
 	for name, test := range map[string]struct{ text, want string }{
-		"no kind":          {"apiVersion: v1\npassword: hunter2\n", "in:7 (c/two.yaml): the object has no kind"},
-		"no apiVersion":    {"kind: Secret\n", "in:7 (c/two.yaml): the object has no apiVersion"},
-		"scalar":           {"hunter2\n", "in:7 (c/two.yaml): the document is not a Kubernetes object"},
-		"annotations":      {secret + "metadata:\n  annotations: hunter2\n", "in:7 (c/two.yaml): metadata.annotations is not a map"},
-		"item of a List":   {"kind: List\nitems:\n- " + jsonObject("a") + "\n- a: hunter2\n", "in:10 (c/two.yaml): the object has no kind"},
-		"indentation":      {secret + "  a: b\n password: hunter2\nz: 1\n", "in:12 (c/two.yaml): invalid YAML: did not find expected key"},
-		"text after quote": {secret + "  a: b\n  password: 'x'hunter2'\nz: 1\n", "in:12 (c/two.yaml): invalid YAML: did not find expected key"},
-		"colon":            {secret + "  password: hunter2: x\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: mapping values are not allowed"},
-		"open quote":       {secret + "  password: \"hunter2\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: found unexpected end of stream"},
-		"open bracket":     {secret + "  password: [hunter2\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: did not find expected ',' or ']'"},
-		"star":             {secret + "  password: *hunter2\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: a value starts with *"},
-		"escape":           {secret + "  password: \"\\hunter2\"\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: found unknown escape"},
-		"tab":              {secret + "data:\n\tpassword: hunter2\n", "in:12 (c/two.yaml): invalid YAML: found character that cannot start any token; indent with spaces"},
-		"no-break space":   {"kind:\u00a0hunter2\napiVersion: v1\n", "in:8 (c/two.yaml): invalid YAML: mapping values are not allowed in this context; this line or the one before has a no-break"},
-		"fence":            {"```yaml\n" + secret, "in:7 (c/two.yaml): invalid YAML: found character that cannot start any token; remove the Markdown fence"},
-		"template":         {secret + "  a: {{ .hunter2 }}-b\n", "in:11 (c/two.yaml): invalid YAML: did not find expected key; if this is a template"},
-		"control":          {secret + "  password: hunter2\x1b\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: control characters"},
-		"merge":            {secret + "  <<: hunter2\n", "in:11 (c/two.yaml): a merge key needs a map"},
-		"cycle":            {secret + "data: &hunter2\n  a: *hunter2\n", "in:12 (c/two.yaml): an anchor contains itself"},
-		"end marker":       {secret + "... hunter2\n", "in:11 (c/two.yaml): text follows the end marker"},
-		"Latin-1":          {secret + "  password: hunter2\xe9\n", "in: line 11 is not UTF-8"},
+		"no kind":       {"apiVersion: v1\npassword: hunter2\n", "in:7 (c/two.yaml): the object has no kind"},
+		"no apiVersion": {"kind: Secret\n", "in:7 (c/two.yaml): the object has no apiVersion"},
+		"scalar":        {"hunter2\n", "in:7 (c/two.yaml): the document is not a Kubernetes object"},
+		"annotations": {
+			secret + "metadata:\n  annotations: hunter2\n", "in:7 (c/two.yaml): metadata.annotations is not a map",
+		},
+		"item of a List": {"kind: List\nitems:\n- " + jsonObject("a") +
+			"\n- a: hunter2\n", "in:10 (c/two.yaml): the object has no kind"},
+		"indentation": {secret +
+			"  a: b\n password: hunter2\nz: 1\n", "in:12 (c/two.yaml): invalid YAML: did not find expected key"},
+		"text after quote": {secret +
+			"  a: b\n  password: 'x'hunter2'\nz: 1\n", "in:12 (c/two.yaml): invalid YAML: did not find expected key"},
+		"colon": {secret +
+			"  password: hunter2: x\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: mapping values are not allowed"},
+		"open quote": {secret +
+			"  password: \"hunter2\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: found unexpected end of stream"},
+		"open bracket": {secret +
+			"  password: [hunter2\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: did not find expected ',' or ']'"},
+		"star": {
+			secret + "  password: *hunter2\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: a value starts with *",
+		},
+		"escape": {
+			secret + "  password: \"\\hunter2\"\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: found unknown escape",
+		},
+		"tab": {secret + "data:\n\tpassword: hunter2\n",
+			"in:12 (c/two.yaml): invalid YAML: found character that cannot start any token; indent with spaces"},
+		"no-break space": {"kind:\u00a0hunter2\napiVersion: v1\n", "in:8 (c/two.yaml): invalid YAML: mapping " +
+			"values are not allowed in this context; this line or the one before has a no-break"},
+		"fence": {"```yaml\n" + secret, "in:7 (c/two.yaml): invalid YAML: found character that cannot " +
+			"start any token; remove the Markdown fence"},
+		"template": {secret + "  a: {{ .hunter2 }}-b\n", "in:11 (c/two.yaml): invalid YAML: did not find " +
+			"expected key; if this is a template"},
+		"control": {
+			secret + "  password: hunter2\x1b\nz: 1\n", "in:11 (c/two.yaml): invalid YAML: control characters",
+		},
+		"merge": {secret + "  <<: hunter2\n", "in:11 (c/two.yaml): a merge key needs a map"},
+		"cycle": {
+			secret + "data: &hunter2\n  a: *hunter2\n", "in:12 (c/two.yaml): an anchor contains itself",
+		},
+		"end marker": {secret + "... hunter2\n", "in:11 (c/two.yaml): text follows the end marker"},
+		"Latin-1":    {secret + "  password: hunter2\xe9\n", "in: line 11 is not UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := Read(ParseOnDemand, Input{Name: "in", Data: []byte(before + test.text)})
@@ -185,7 +218,8 @@ func TestBrokenEncodingsAreRefused(t *testing.T) {
 		"\xff\xfe\x00\x00a\x00\x00\x00": "control characters", // UTF-32
 		"\xff\xfea\x00b":                "middle of a character",
 	} {
-		if _, err := Read(ParseOnDemand, Input{Data: []byte(text)}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(ParseOnDemand, Input{Data: []byte(text)}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -194,7 +228,8 @@ func TestBrokenEncodingsAreRefused(t *testing.T) {
 func TestBodyOfLargeDocumentIsParsedOnDemand(t *testing.T) {
 	text := object("a") + "data:\n  big: " + strings.Repeat("x", skimFromBytes) + "\n broken: 1\n---\n" + object("last")
 	const want = "in:7: invalid YAML"
-	if _, err := Read(ParseAll, Input{Name: "in", Data: []byte(text)}); err == nil || !strings.HasPrefix(err.Error(), want) {
+	if _, err := Read(ParseAll, Input{Name: "in", Data: []byte(text)}); err == nil ||
+		!strings.HasPrefix(err.Error(), want) {
 		t.Errorf("a full parse gives %v", err)
 	}
 	s := read(t, text)
@@ -216,9 +251,12 @@ func TestSmallCustomResourcesAreSkimmedOnlyInLargeInput(t *testing.T) {
 		before, apiVersion string
 		parsed             bool
 	}{
-		{large, "example.org/v1", false}, {large, "apps/v1", true}, {large, "networking.k8s.io/v1", true}, {"", "example.org/v1", true},
+		{large, "example.org/v1", false}, {large, "apps/v1", true}, {large, "networking.k8s.io/v1", true},
+		{"", "example.org/v1", true},
 	} {
-		_, err := Read(ParseOnDemand, Input{Name: "in", Data: []byte(test.before + fmt.Sprintf(broken, test.apiVersion))})
+		_, err := Read(ParseOnDemand, Input{
+			Name: "in", Data: []byte(test.before + fmt.Sprintf(broken, test.apiVersion)),
+		})
 		if (err != nil) != test.parsed {
 			t.Errorf("%s after %d bytes: %v", test.apiVersion, len(test.before), err)
 		}
@@ -228,7 +266,8 @@ func TestSmallCustomResourcesAreSkimmedOnlyInLargeInput(t *testing.T) {
 func TestCutOffLastDocumentIsAnErrorAtAnySize(t *testing.T) {
 	for _, size := range []int{10, skimFromBytes, 2 * largeInputBytes} {
 		for _, end := range []string{`url: "https://exa`, "url: 'a\n    b\n", "args: [a, b", "args: [\n  a,\n", "ur"} {
-			cut := Input{Name: "cut", Data: []byte(two + "---\n" + object("c") + "data:\n  pad: " + strings.Repeat("p", size) + "\n  " + end)}
+			cut := Input{Name: "cut", Data: []byte(two + "---\n" + object("c") + "data:\n  pad: " +
+				strings.Repeat("p", size) + "\n  " + end)}
 			_, err := Read(ParseOnDemand, cut, Input{Name: "whole", Data: []byte(object("d"))})
 			if err == nil || !strings.HasPrefix(err.Error(), "cut:") {
 				t.Errorf("%q after %d bytes: %v", end, size, err)

@@ -66,7 +66,8 @@ func Number(n *Node, path ...string) (int, bool) {
 	if value, err := strconv.ParseInt(text, 0, strconv.IntSize); err == nil {
 		return int(value), true
 	}
-	if value, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(value) <= math.MaxInt32 && value == math.Trunc(value) {
+	if value, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(value) <= math.MaxInt32 &&
+		value == math.Trunc(value) {
 		return int(value), true
 	}
 	return 0, false

@@ -12,7 +12,8 @@ import (
 )
 
 func TestStringIsTextToKubernetes(t *testing.T) {
-	lookalike := rapid.StringMatching(`[-+.]?[0-9][-+0-9a-fA-FxXoO_.:TZ ]{0,12}|(?i:[yn~=]|yes|no|on|off|null|true|false|[-+]?\.(inf|nan)|<<)|[ -~]{0,3}`)
+	lookalike := rapid.StringMatching(`[-+.]?[0-9][-+0-9a-fA-FxXoO_.:TZ ` +
+		`]{0,12}|(?i:[yn~=]|yes|no|on|off|null|true|false|[-+]?\.(inf|nan)|<<)|[ -~]{0,3}`)
 	property.Check(t, 200, func(t *rapid.T) {
 		want := lookalike.Draw(t, "text")
 		text, err := yaml.Marshal(Map("key", want))

@@ -19,7 +19,8 @@ var applicationSetFinalizersRule = &pass.Rule{
 		for _, o := range p.Editable(argocd.LacksFinalizers) {
 			if argocd.AddFinalizers(o) {
 				p.Note(o, "Its template now lists the post-delete finalizers. Cascading deletion is as it was.").
-					Advise("Change %s when you upgrade: later releases add these finalizers themselves.", finding.ArgoCDVersion)
+					Advise("Change %s when you upgrade: later releases add these finalizers themselves.",
+						finding.ArgoCDVersion)
 			}
 		}
 		return nil

@@ -45,9 +45,11 @@ func pin(o *object, argo argocd.Hook) {
 	}
 }
 
-// unitePolicies does as Argo CD: the author's policy takes the place of Helm's default, and adds to one that is written.
+// unitePolicies does as Argo CD: the author's policy takes the place of Helm's default, and adds to one that is
+// written.
 func unitePolicies(o *object, argo argocd.Hook) {
-	if argo.Policies != 0 && !o.IsDisposable() && !o.HasAnnotation(release.HelmPolicyAnnotation) && o.Policies == o.Helm().Policies {
+	if argo.Policies != 0 && !o.IsDisposable() && !o.HasAnnotation(release.HelmPolicyAnnotation) &&
+		o.Policies == o.Helm().Policies {
 		o.Policies = 0
 	}
 	o.Policies |= argo.Policies

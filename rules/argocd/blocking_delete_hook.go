@@ -24,7 +24,8 @@ var blockingDeleteHookRule = &pass.Rule{
 		var permanent []*object
 		used := map[release.Events]map[*object]bool{}
 		for event := range release.Delete.Each() {
-			used[event] = p.NeedsOf(event, p.Select(func(o *object) bool { return o.RunsAt(event) && o.PodSpec() != nil }))
+			used[event] = p.NeedsOf(event,
+				p.Select(func(o *object) bool { return o.RunsAt(event) && o.PodSpec() != nil }))
 		}
 		for _, o := range p.Editable(func(o *object) bool {
 			return o.RunsAt(release.Delete) && p.Settings.ArgoCD.BlocksDeletion(p.Release, o)
@@ -55,7 +56,8 @@ func makePermanent(p *pass.Pass, o *object, cleanUp bool) {
 	argocd.RemoveHook(o)
 	argocd.RemoveWave(o)
 	o.SetAnnotation(release.AnnotationForEvent, o.Events.String())
-	message := "As a delete hook it would block Argo CD " + p.Settings.ArgoCD.String() + ", so it is ordinary: it stands for the application's whole life"
+	message := "As a delete hook it would block Argo CD " + p.Settings.ArgoCD.String() +
+		", so it is ordinary: it stands for the application's whole life"
 	switch {
 	case !o.Keep:
 		p.Warn(o, message+".")

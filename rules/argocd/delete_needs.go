@@ -15,7 +15,9 @@ var deleteNeedsRule = &pass.Rule{
 	Requires: []string{finding.RuleState},
 	Run: func(p *pass.Pass) error {
 		hasPreDelete := p.Settings.ArgoCD.Has(argocd.PreDelete)
-		for _, o := range p.Editable(func(o *object) bool { return o.Events == release.Delete && !common.CanCopy(o, release.Delete) }) {
+		for _, o := range p.Editable(func(o *object) bool {
+			return o.Events == release.Delete && !common.CanCopy(o, release.Delete)
+		}) {
 			// It cannot be there twice, so it is created once, as early as possible.
 			if o.Events = release.PostDelete; hasPreDelete {
 				o.Events = release.PreDelete
@@ -32,7 +34,9 @@ var deleteNeedsRule = &pass.Rule{
 }
 
 func copyForDeletion(p *pass.Pass, event release.Events, available func(*object) bool) {
-	copier := common.EventCopier{Pass: p, Event: event, Available: available, Copyable: func(o *object) bool { return common.CanCopy(o, event) }}
+	copier := common.EventCopier{
+		Pass: p, Event: event, Available: available, Copyable: func(o *object) bool { return common.CanCopy(o, event) },
+	}
 	copier.Run(p.Select(func(o *object) bool { return o.Events.Has(event) && !o.NeverApplied }))
 	copier.ReportCopies()
 	for _, o := range p.Editable(func(o *object) bool { return o.Events.Has(event) }) {

@@ -27,7 +27,8 @@ var deletePolicyRule = &pass.Rule{
 				o.Policies &^= release.Succeeded
 			}
 			// What is kept gets no policy that Argo CD would assume anyway.
-			if o.Policies != 0 && (o.IsDisposable() || o.Hook.Declared && o.Events.Has(release.Sync) || o.Policies != argocd.Read(o).Policies) {
+			if o.Policies != 0 && (o.IsDisposable() || o.Hook.Declared && o.Events.Has(release.Sync) ||
+				o.Policies != argocd.Read(o).Policies) {
 				argocd.SetPolicies(o, o.Policies)
 			}
 		}

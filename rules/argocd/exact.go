@@ -14,9 +14,10 @@ import (
 
 // exactRule adds helper Jobs where annotations cannot express Helm's behaviour.
 var exactRule = &pass.Rule{
-	ID:       finding.RuleExact,
-	Phase:    pass.Write,
-	Requires: []string{finding.RuleLifecycle, finding.RuleBlockingDeleteHook, finding.RuleWaves, finding.RuleDeletePolicy, finding.RuleKeepData, finding.RuleLateKind},
+	ID:    finding.RuleExact,
+	Phase: pass.Write,
+	Requires: []string{finding.RuleLifecycle, finding.RuleBlockingDeleteHook, finding.RuleWaves,
+		finding.RuleDeletePolicy, finding.RuleKeepData, finding.RuleLateKind},
 	Run: func(p *pass.Pass) error {
 		// Output that has its helpers no longer shows Helm's events.
 		if !p.Settings.Exact || slices.ContainsFunc(p.Objects(), (*object).IsHelper) {
@@ -102,7 +103,8 @@ func (e exact) addDigest() *object {
 func (e exact) serveDeletion(event release.Events) {
 	jobs := e.schedule.Places.RunnablesOfHelm(e.Release, event)
 	if len(jobs) > 1 && !e.Settings.ArgoCD.Has(argocd.AnyKindAsDeleteHook) {
-		e.Warn(jobs[0], "No helper can order these: its account would be a delete hook that blocks Argo CD before 2.12.", jobs[1:]...).
+		e.Warn(jobs[0], "No helper can order these: its account would be a delete hook that blocks Argo CD "+
+			"before 2.12.", jobs[1:]...).
 			Advise("Upgrade to Argo CD 2.12.")
 		return
 	}

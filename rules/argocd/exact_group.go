@@ -136,7 +136,8 @@ func (c *helperGroup) addRights() {
 			name, account.Namespace = c.foreignName(), c.home
 			c.warnOfGuessedNamespace()
 		}
-		role, binding := argocd.HelperRole("Role", cmp.Or(namespace, c.owner.Namespace), name, byNamespace[namespace], account)
+		role, binding := argocd.HelperRole("Role", cmp.Or(namespace, c.owner.Namespace), name,
+			byNamespace[namespace], account)
 		c.addHook(role, *c.first, policies)
 		c.addHook(binding, *c.first, policies)
 	}

@@ -32,7 +32,8 @@ func (l link) budget() int {
 // chainOf returns the Jobs that need a helper, of those that Argo CD would start together.
 func (e exact) chainOf(jobs []*object, inSync bool) []link {
 	if len(jobs) > argocd.MaxChain {
-		e.Warn(jobs[0], "No helper can order it: more than "+strconv.Itoa(argocd.MaxChain)+" Jobs start together with it.")
+		e.Warn(jobs[0], "No helper can order it: more than "+strconv.Itoa(argocd.MaxChain)+
+			" Jobs start together with it.")
 		return nil
 	}
 	var chain []link
@@ -130,7 +131,8 @@ func (e exact) fitIndexedName(job *object) {
 	fitted := job.Key
 	fitted.Name = release.Shorten(strings.ReplaceAll(job.Name, ".", "-"), "", limit-len("-99"))
 	e.RenameEach([]*object{job}, func(*object) string { return e.FreeName(fitted, "") })
-	e.Warn(job, "Renamed to "+job.Name+": a Job that can be skipped needs a name that fits in a host name with its index.").
+	e.Warn(job, "Renamed to "+job.Name+
+		": a Job that can be skipped needs a name that fits in a host name with its index.").
 		Advise("If something waits for it by its old name, shorten the name in the chart's values.")
 }
 

@@ -14,9 +14,12 @@ var generatedDataRule = &pass.Rule{
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		generated := map[*object]bool{}
-		for _, o := range p.Editable(func(o *object) bool { return o.IsHook() && o.Name == "" && o.IsGeneratedData() }) {
+		for _, o := range p.Editable(func(o *object) bool {
+			return o.IsHook() && o.Name == "" && o.IsGeneratedData()
+		}) {
 			generated[o] = true
-			p.Note(o, "Keeps generateName, so each sync adds one and none is replaced.").Advise("Delete the old ones by hand.")
+			p.Note(o, "Keeps generateName, so each sync adds one and none is replaced.").
+				Advise("Delete the old ones by hand.")
 		}
 		common.KeepsGenerateName.Set(p, generated)
 		return nil

@@ -19,7 +19,8 @@ var keepDataRule = &pass.Rule{
 				argocd.AddSyncOption(o, argocd.NoDelete)
 			} else if !wasHook && o.IsKeptByPolicy() && argocd.DeletesWithApplication(o) {
 				if argocd.AddSyncOption(o, argocd.NoDelete); !argocd.DeletesWithApplication(o) {
-					p.Note(o, "It now stays after deletion. Helm's uninstall leaves an object with any `helm.sh/resource-policy`, and Argo CD only one with `keep`.")
+					p.Note(o, "It now stays after deletion. Helm's uninstall leaves an object with any "+
+						"`helm.sh/resource-policy`, and Argo CD only one with `keep`.")
 				}
 			}
 			if o.IsPromoted() && o.HoldsData() {
@@ -27,7 +28,8 @@ var keepDataRule = &pass.Rule{
 				argocd.RemoveSyncOption(o, argocd.Force)
 				argocd.RemoveSyncOption(o, argocd.Replace)
 			}
-			if o.Tracked && (o.IsNeverPruned() || wasHook && o.HoldsData() && o.IsLeftInPlace() && !o.Events.Only(release.Delete)) {
+			if o.Tracked && (o.IsNeverPruned() ||
+				wasHook && o.HoldsData() && o.IsLeftInPlace() && !o.Events.Only(release.Delete)) {
 				argocd.NeverPrune(o)
 			}
 		}

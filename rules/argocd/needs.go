@@ -71,7 +71,8 @@ var needsRule = &pass.Rule{
 		}
 		preHooksOf.Set(p, preHooks{InSync: first != nil, Immovable: immovable, Unreferenced: unreferenced})
 		if first != nil {
-			p.Note(first, "It needs objects that Argo CD applies only after PreSync. So the pre hooks run as the first Sync waves, and these objects change before them, at an upgrade too.",
+			p.Note(first, "It needs objects that Argo CD applies only after PreSync. So the pre hooks run as the "+
+				"first Sync waves, and these objects change before them, at an upgrade too.",
 				slices.DeleteFunc(moved, func(o *object) bool { return o == first })...)
 		}
 		return nil

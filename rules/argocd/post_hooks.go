@@ -32,7 +32,9 @@ var postHooksRule = &pass.Rule{
 	Phase:    pass.Schedule,
 	Requires: []string{finding.RuleLifecycle},
 	Run: func(p *pass.Pass) error {
-		hooks := p.Editable(func(o *object) bool { return !o.KeepsPhase && !o.NeverApplied && o.Events.Has(release.Post) })
+		hooks := p.Editable(func(o *object) bool {
+			return !o.KeepsPhase && !o.NeverApplied && o.Events.Has(release.Post)
+		})
 		switch wait := p.Settings.Wait; {
 		case len(hooks) == 0:
 		case wait == nil:
@@ -51,10 +53,12 @@ var postHooksRule = &pass.Rule{
 func startEarly(p *pass.Pass, hooks []*object) {
 	waits := hints.FindWaits(p.Release)
 	// Only Jobs can be held for a helper, which keeps their order in one wave.
-	canOrder := p.Settings.Exact && !slices.ContainsFunc(hooks, func(o *object) bool { return o.IsRunnable() && !o.IsJob() })
+	canOrder := p.Settings.Exact &&
+		!slices.ContainsFunc(hooks, func(o *object) bool { return o.IsRunnable() && !o.IsJob() })
 	repeated := p.Repeated()
 	addsWait := !slices.ContainsFunc(hooks, func(o *object) bool { return !repeated[o] })
-	start := hints.FindEarlyStart(p.Release, hooks, waits, canOrder || addsWait && len(p.RunnablesAt(release.Post)) == 1)
+	start := hints.FindEarlyStart(p.Release, hooks, waits,
+		canOrder || addsWait && len(p.RunnablesAt(release.Post)) == 1)
 	post := postHooks{Joined: start.Hooks, Wave: highestOrdinaryWave(p), AddsWait: addsWait}
 	for _, w := range waits {
 		if w.Workload.IsOrdinary() {
@@ -62,7 +66,9 @@ func startEarly(p *pass.Pass, hooks []*object) {
 		}
 	}
 	// A Sync hook of the author's keeps its wave, and so must what it may need.
-	canRaise := len(p.Select(func(o *object) bool { return o.KeepsPhase && o.RunsAt(release.Apply) && argocd.Wave(o) >= post.Wave })) == 0
+	canRaise := len(p.Select(func(o *object) bool {
+		return o.KeepsPhase && o.RunsAt(release.Apply) && argocd.Wave(o) >= post.Wave
+	})) == 0
 	if len(start.Hooks) == 0 || len(waits) == 0 && !canRaise {
 		postHooksOf.Set(p, postHooks{AddsWait: addsWait})
 		return
@@ -80,7 +86,8 @@ func startEarly(p *pass.Pass, hooks []*object) {
 	}
 	common.NoteEarlyStart(p, start.Cause, backends)
 	for _, job := range post.Leading {
-		p.Note(job, "To keep the order of the post hooks, it runs before the workloads are applied. Helm runs it just after.")
+		p.Note(job, "To keep the order of the post hooks, it runs before the workloads are applied. "+
+			"Helm runs it just after.")
 	}
 }
 
@@ -89,5 +96,6 @@ func highestOrdinaryWave(p *pass.Pass) int {
 	if len(ordinary) == 0 {
 		return 0
 	}
-	return argocd.Wave(slices.MaxFunc(ordinary, func(a, b *object) int { return cmp.Compare(argocd.Wave(a), argocd.Wave(b)) }))
+	return argocd.Wave(
+		slices.MaxFunc(ordinary, func(a, b *object) int { return cmp.Compare(argocd.Wave(a), argocd.Wave(b)) }))
 }

@@ -6,7 +6,8 @@ import (
 	"github.com/rehook/rehook/internal/pass"
 )
 
-// preserveUnknownFieldsRule lets a CRD come in sync. The field stays: on a CRD that began as v1beta1, it turns the old default off.
+// preserveUnknownFieldsRule lets a CRD come in sync.
+// The field stays: on a CRD that began as v1beta1, it turns the old default off.
 var preserveUnknownFieldsRule = &pass.Rule{
 	ID:       finding.RulePreserveUnknownFields,
 	Phase:    pass.Write,

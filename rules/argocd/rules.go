@@ -10,7 +10,8 @@ type object = release.Object
 
 // Rules lists them. Each engine chooses their order.
 var Rules = []*pass.Rule{
-	argoHookRule, generatedDataRule, helmAnnotationsRule, nullMetadataRule, ordinaryJobTTLRule, deleteNeedsRule, noPreDeleteRule,
+	argoHookRule, generatedDataRule, helmAnnotationsRule, nullMetadataRule, ordinaryJobTTLRule, deleteNeedsRule,
+	noPreDeleteRule,
 	blockingDeleteHookRule, standingRightsRule, needsRule, postHooksRule, wavesRule,
 	deletePolicyRule, keepDataRule, lateKindRule, preserveUnknownFieldsRule, largeObjectRule,
 	applicationSetFinalizersRule, exactRule, helperOptionsRule, patchedFieldsRule, operatorOrderRule,

@@ -29,15 +29,18 @@ func TestWaves(t *testing.T) {
 		want    places
 	}{
 		"by weight, then by name": {
-			[]string{y.Job("b", before, "run", ""), y.Job("a", before, "run", ""), y.Job("c", before+`, helm.sh/hook-weight: "-5"`, "run", "")},
+			[]string{y.Job("b", before, "run", ""), y.Job("a", before, "run", ""),
+				y.Job("c", before+`, helm.sh/hook-weight: "-5"`, "run", "")},
 			places{"c": pre(0), "a": pre(1), "b": pre(2)},
 		},
 		"a need comes with its first user": {
-			[]string{web, y.Object("v1", "ServiceAccount", "shop", "", ""), y.Job("a", before, "run", ""), y.Job("b", before, "run", "serviceAccountName: shop")},
+			[]string{web, y.Object("v1", "ServiceAccount", "shop", "", ""), y.Job("a", before, "run", ""),
+				y.Job("b", before, "run", "serviceAccountName: shop")},
 			places{"a": sync(-2), "b": sync(-1), "shop": sync(-1), "web": sync(0)},
 		},
 		"a claim shares its first user's wave": {
-			[]string{y.Claim("data", y.Hook("pre-install"), ""), y.Job("a", before, "run", ""), y.Job("b", before, "run", y.Mounts("data"))},
+			[]string{y.Claim("data", y.Hook("pre-install"), ""), y.Job("a", before, "run", ""),
+				y.Job("b", before, "run", y.Mounts("data"))},
 			places{"a": sync(-2), "b": sync(-1), "data": sync(-1)},
 		},
 		"a StatefulSet is its claim's user": {
@@ -57,7 +60,8 @@ func TestWaves(t *testing.T) {
 			places{"web": sync(0), "a": sync(1), "spare": sync(2)},
 		},
 		"an author's wave stays": {
-			[]string{y.Job("a", before, "run", ""), y.Job("b", before+`, argocd.argoproj.io/hook: PreSync, argocd.argoproj.io/sync-wave: "-3"`, "run", "")},
+			[]string{y.Job("a", before, "run", ""), y.Job("b",
+				before+`, argocd.argoproj.io/hook: PreSync, argocd.argoproj.io/sync-wave: "-3"`, "run", "")},
 			places{"a": pre(-4), "b": pre(-3)},
 		},
 	} {
@@ -66,7 +70,9 @@ func TestWaves(t *testing.T) {
 			if err := config.Set("exact", "false"); err != nil {
 				t.Fatal(err)
 			}
-			result, err := pipeline.Run(config.Options, yaml.Input{Name: "in", Data: []byte(strings.Join(test.objects, ""))})
+			result, err := pipeline.Run(config.Options, yaml.Input{
+				Name: "in", Data: []byte(strings.Join(test.objects, "")),
+			})
 			if err != nil {
 				t.Fatal(err)
 			}

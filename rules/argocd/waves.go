@@ -87,11 +87,13 @@ func (w *scheduler) trackedObjectsAmongPostHooks() bool {
 		return false
 	}
 	bound := w.NeedsOf(release.Pre, w.Select(func(o *object) bool {
-		return o.StartsPods() && !o.NeverApplied && !w.maySkipAtInstall(o) && (o.IsOrdinary() || o.Events.Has(release.Pre|release.Apply))
+		return o.StartsPods() && !o.NeverApplied && !w.maySkipAtInstall(o) &&
+			(o.IsOrdinary() || o.Events.Has(release.Pre|release.Apply))
 	}))
 	neededByJobs := w.NeedsOf(release.Post, jobs)
 	return slices.ContainsFunc(w.Objects(), func(o *object) bool {
-		return o.Tracked && (o.IsClaim() && neededByJobs[o] && !bound[o] || !o.IsPassive() && (o.Events&release.Sync).Only(release.Post))
+		return o.Tracked && (o.IsClaim() && neededByJobs[o] && !bound[o] ||
+			!o.IsPassive() && (o.Events&release.Sync).Only(release.Post))
 	})
 }
 
@@ -102,7 +104,8 @@ func (w *scheduler) splitDoubleRunners() {
 	for _, o := range w.Select(func(o *object) bool {
 		return isFree(o) && o.IsRunnable() && o.IsHook() && o.RunsTwice()
 	}) {
-		if w.postInSync || w.post.Joined[o] || w.Settings.ArgoCD.Has(argocd.HookFinalizer) || w.Settings.Exact && o.Sides() != 0 {
+		if w.postInSync || w.post.Joined[o] || w.Settings.ArgoCD.Has(argocd.HookFinalizer) ||
+			w.Settings.Exact && o.Sides() != 0 {
 			w.Copy(o, "-pre", o.Events&release.Pre)
 			o.Events &^= release.Pre
 			o.Hook.Events &^= release.Pre

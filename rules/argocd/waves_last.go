@@ -44,7 +44,8 @@ func (w *scheduler) placeLastWave() {
 		if o.IsIngress() {
 			why = "It is not healthy until it has an address, which Helm does not wait for."
 		}
-		w.Note(o, why+" It is applied after the post hooks have succeeded, in a last wave that Argo CD does not wait for.").
+		w.Note(o,
+			why+" It is applied after the post hooks have succeeded, in a last wave that Argo CD does not wait for.").
 			Advise("If a workload or a hook needs it, give it a `leave-alone` override, or use %s.", finding.Wait)
 	}
 }

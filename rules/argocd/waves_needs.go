@@ -61,14 +61,17 @@ func (w *scheduler) placeClaims() {
 				continue
 			}
 			for _, ref := range user.Refs() {
-				if claim := w.Resolve(ref.Target, release.Sync); ref.Target.IsClaim() && claim != nil && firstUser[claim] == nil {
+				if claim := w.Resolve(ref.Target, release.Sync); ref.Target.IsClaim() && claim != nil &&
+					firstUser[claim] == nil {
 					firstUser[claim] = user
 					w.unskippable[user] = !certain
 				}
 			}
 		}
 	}
-	for _, claim := range w.places.InOrder(w.Release, func(o *object) bool { return o.IsClaim() && !o.KeepsPhase && !o.Overrides.LeaveAlone }) {
+	for _, claim := range w.places.InOrder(w.Release, func(o *object) bool {
+		return o.IsClaim() && !o.KeepsPhase && !o.Overrides.LeaveAlone
+	}) {
 		if user := firstUser[claim]; user != nil && (isFree(claim) || isFree(user)) {
 			w.placeClaim(claim, w.places[user].First())
 		} else if user == nil && claim.IsPromoted() {
@@ -78,7 +81,8 @@ func (w *scheduler) placeClaims() {
 }
 
 func (w *scheduler) maySkipAtInstall(o *object) bool {
-	return w.Settings.Exact && w.Settings.Lifecycle == release.BothSides && o.IsHook() && o.IsJob() && o.Sides().Has(release.Upgrade)
+	return w.Settings.Exact && w.Settings.Lifecycle == release.BothSides && o.IsHook() && o.IsJob() &&
+		o.Sides().Has(release.Upgrade)
 }
 
 func (w *scheduler) placeClaim(claim *object, at argocd.Slot) {

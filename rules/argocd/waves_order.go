@@ -29,7 +29,8 @@ func (s step) joinsTracks() bool { return len(s.on) > 1 }
 func (w *scheduler) placeInHelmOrder() {
 	var steps []step
 	afterJoinedJob, leading := false, w.post.Leading
-	for _, o := range release.InHelmOrder(w.Select(func(o *object) bool { return isFree(o) || o.KeepsPhase && o.IsRunnable() && o.Hook.Declared })) {
+	for _, o := range release.InHelmOrder(
+		w.Select(func(o *object) bool { return isFree(o) || o.KeepsPhase && o.IsRunnable() && o.Hook.Declared })) {
 		on := w.tracksOf(o)
 		if len(on) > 0 {
 			steps = append(steps, step{o, on})

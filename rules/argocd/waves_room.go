@@ -14,7 +14,8 @@ func (w *scheduler) makeRoomForPostHooks() {
 }
 
 func (w *scheduler) raise(o *object) {
-	if pl := w.places[o]; w.raised > 0 && w.MayEdit(o) && (pl.Wave > w.post.Wave || pl.Wave == w.post.Wave && w.post.ComesLater(o)) {
+	if pl := w.places[o]; w.raised > 0 && w.MayEdit(o) &&
+		(pl.Wave > w.post.Wave || pl.Wave == w.post.Wave && w.post.ComesLater(o)) {
 		pl.Wave += w.raised
 	}
 }

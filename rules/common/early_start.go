@@ -8,7 +8,8 @@ import (
 
 // NoteEarlyStart says that the post hooks do not wait for the workloads, but for the backends.
 func NoteEarlyStart(p *pass.Pass, cause hints.Wait, backends []*object) {
-	message, related := "A workload "+cause.How+", so the post hooks do not wait for healthy workloads, as under Helm.", []*object{cause.Workload}
+	message, related := "A workload "+cause.How+", so the post hooks do not wait for healthy workloads, as under Helm.",
+		[]*object{cause.Workload}
 	if cause.Workload == nil {
 		message, related = "The post hooks do not wait for healthy workloads, as under Helm.", nil
 	}

@@ -92,7 +92,8 @@ func (c *EventCopier) helmHasIt(o *object) bool {
 func (c *EventCopier) countsAsBinding(binding *object, accounts map[release.Key]bool) bool {
 	// An earlier run has settled these.
 	standsFor := binding.Annotation(release.AnnotationForEvent)
-	if !binding.Events.Has(c.Event) && c.HasCopy(binding, c.suffix()) || standsFor != "" && standsFor != c.Event.String() {
+	if !binding.Events.Has(c.Event) && c.HasCopy(binding, c.suffix()) ||
+		standsFor != "" && standsFor != c.Event.String() {
 		return false
 	}
 	return c.helmHasIt(binding) || slices.ContainsFunc(binding.Accounts(), func(key release.Key) bool {
@@ -107,7 +108,8 @@ func (c *EventCopier) countsAsBinding(binding *object, accounts map[release.Key]
 func (c *EventCopier) refersToRenamed(o *object) bool {
 	return slices.ContainsFunc(o.Refs(), func(ref release.Ref) bool {
 		_, renamed := c.names[ref.Target]
-		return renamed && (ref.Relation == release.Requires || ref.Relation == release.Grants || ref.Relation == release.PermitsUse)
+		return renamed &&
+			(ref.Relation == release.Requires || ref.Relation == release.Grants || ref.Relation == release.PermitsUse)
 	})
 }
 
@@ -132,7 +134,8 @@ func (c *EventCopier) take(o *object, accounts map[release.Key]bool) bool {
 		} else if !o.IsRunnable() {
 			own.Policies |= release.BeforeCreation | release.Succeeded
 		}
-		if o.IsBinding() && (!declared || slices.ContainsFunc(o.Accounts(), func(key release.Key) bool { return accounts[key] })) {
+		if o.IsBinding() &&
+			(!declared || slices.ContainsFunc(o.Accounts(), func(key release.Key) bool { return accounts[key] })) {
 			c.LimitSubjects(own, accounts)
 		}
 		if !declared {
@@ -154,12 +157,14 @@ func CanCopy(o *object, event release.Events) bool {
 	case o.Events.Has(event):
 		return !o.DeletionCascades() || !o.IsLeftInPlace()
 	}
-	return o.IsRBAC() || o.IsConfig() || o.IsPriorityClass() || o.Kind == "PodSecurityPolicy" || o.Kind == "WorkflowTemplate"
+	return o.IsRBAC() || o.IsConfig() || o.IsPriorityClass() || o.Kind == "PodSecurityPolicy" ||
+		o.Kind == "WorkflowTemplate"
 }
 
 // ReportCopies says what the event got beyond what the chart declared for it.
 func (c *EventCopier) ReportCopies() {
 	if i := slices.IndexFunc(c.Own, func(o *object) bool { return o.IsRunnable() }); i >= 0 && len(c.copied) > 0 {
-		c.Note(c.Own[i], "At "+c.Event.String()+" it gets copies, with the suffix "+c.suffix()+", of the objects and rights that it needs.", c.copied...)
+		c.Note(c.Own[i], "At "+c.Event.String()+" it gets copies, with the suffix "+c.suffix()+
+			", of the objects and rights that it needs.", c.copied...)
 	}
 }

@@ -42,7 +42,8 @@ func ignoreWrites(p *pass.Pass, filled hints.Filled) {
 		pointers = append(pointers, argocd.Pointer("data", key))
 	}
 	argocd.IgnoreFields(filled.Object, pointers...)
-	p.Note(filled.Object, "A pod may write to it, so Argo CD leaves its keys out of the diff, and self-heal does not reset them.", filled.Writer)
+	p.Note(filled.Object, "A pod may write to it, so Argo CD leaves its keys out of the diff, and self-heal does not "+
+		"reset them.", filled.Writer)
 }
 
 // createOnce is all that these engines offer, and it also stops the chart's own changes.
@@ -55,10 +56,12 @@ func createOnce(p *pass.Pass, filled hints.Filled) {
 	case IsInstallData(o) && p.Settings.Engine == engine.Flux, !filled.Sure || keys > len(filled.Keys):
 	case p.Settings.Engine == engine.Flux:
 		flux.CreateOnce(o)
-		p.Warn(o, "A pod may write to it, so Flux creates it once. Later changes to it in the chart are not applied.", filled.Writer).
+		p.Warn(o, "A pod may write to it, so Flux creates it once. Later changes to it in the chart are not applied.",
+			filled.Writer).
 			Advise("If nothing writes to it, give it the override `disable: [filled-data]`.")
 	default:
 		plain.CreateOnce(o)
-		p.Note(o, "A pod may write to it, so Config Sync creates it once. kubectl and kpt do not read that mark.", filled.Writer)
+		p.Note(o, "A pod may write to it, so Config Sync creates it once. kubectl and kpt do not read that mark.",
+			filled.Writer)
 	}
 }

@@ -29,12 +29,15 @@ func PhaseOf(o *object) engine.Phase {
 func OnlyAt(o *object, side release.Events) bool {
 	among := release.BothSides
 	if o.IsRunnable() {
-		among = map[engine.Phase]release.Events{engine.PrePhase: release.Pre, engine.PostPhase: release.Post}[PhaseOf(o)]
+		among = map[engine.Phase]release.Events{
+			engine.PrePhase: release.Pre, engine.PostPhase: release.Post,
+		}[PhaseOf(o)]
 	}
 	return IsSyncHook(o) && o.OneSide(among) == side
 }
 
-// IsUnversioned reports whether o is a Job, or a hook that acts by being created, that has yet to be told when to run again.
+// IsUnversioned reports whether o is a Job, or a hook that acts by being created, that has yet to be told when to run
+// again.
 // An ordinary Job that is suspended waits for a person, and is theirs.
 func IsUnversioned(o *object) bool {
 	return (o.IsRunnable() || o.IsGeneratedData()) && !IsStaged(o) && !o.HasAnnotation(release.AnnotationDigest) &&

@@ -20,7 +20,8 @@ func (m Immovable) CanComeFirst(p *pass.Pass, need release.Need) bool {
 		return true
 	}
 	m[o] = true
-	p.Note(o, "A pre hook needs it, but it was not moved ahead: its controller comes with this release, after the hook.", need.User).
+	p.Note(o, "A pre hook needs it, but it was not moved ahead: its controller comes with this release, after "+
+		"the hook.", need.User).
 		Advise("Install the controller as an application of its own, or start with %s.", finding.InstallLifecycle)
 	return false
 }

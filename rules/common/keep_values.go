@@ -91,9 +91,11 @@ func ignoreChanges(p *pass.Pass, o *object, digestOf func(*object) string) error
 		return f.Inputs
 	})
 	if inputs != "" {
-		yaml.Set(yaml.Ensure(o.Edit(), "spec", "template", "metadata", "annotations"), release.AnnotationInputs, yaml.String(inputs))
+		yaml.Set(yaml.Ensure(o.Edit(), "spec", "template", "metadata", "annotations"), release.AnnotationInputs,
+			yaml.String(inputs))
 	}
-	if o.IsSecret() && slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("stringData") }) {
+	if o.IsSecret() &&
+		slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool { return f.IsUnder("stringData") }) {
 		return ConvertStringData(o)
 	}
 	return nil

@@ -19,7 +19,8 @@ var lastingRightsRule = &pass.Rule{
 				RefuseGrant(p, grant)
 			case !p.Settings.Engine.IsStaged() || grant.Cause.IsAccount():
 				// In stages all hooks stay, and lasting-hooks lists their bindings.
-				p.Warn(grant.Object, "Under Helm these rights end with the hooks. Here they stay as long as the release.", causeOf(grant)...)
+				p.Warn(grant.Object, "Under Helm these rights end with the hooks. "+
+					"Here they stay as long as the release.", causeOf(grant)...)
 			}
 		}
 		return nil

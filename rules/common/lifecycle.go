@@ -22,7 +22,8 @@ var lifecycleRule = &pass.Rule{
 			return nil
 		}
 		otherSideOnly := func(o *object) bool {
-			return o.RunsAt(release.Sync) && (o.Hook.Events & release.BothSides).Only(release.BothSides&^side) && p.MayEdit(o)
+			return o.RunsAt(release.Sync) && (o.Hook.Events & release.BothSides).Only(release.BothSides&^side) &&
+				p.MayEdit(o)
 		}
 		needed := p.NeedsOf(side, p.Select(func(o *object) bool { return !otherSideOnly(o) }))
 		for _, o := range p.Editable(func(o *object) bool { return o.RunsAt(release.Sync) }) {
@@ -32,7 +33,8 @@ var lifecycleRule = &pass.Rule{
 				p.RemoveEvents(o, release.Sync)
 				LeftOutHooks.Set(p, append(LeftOutHooks.Get(p), o))
 				note := p.Note(o, "Left out: Helm would not create it at this point of the lifecycle.")
-				if note.Advise("Switch to %s after the first sync.", finding.UpgradeLifecycle); side == release.Upgrade {
+				if note.Advise("Switch to %s after the first sync.",
+					finding.UpgradeLifecycle); side == release.Upgrade {
 					note.Advise("A new cluster needs %s first.", finding.InstallLifecycle)
 				}
 			case !o.KeepsPhase && o.IsRunnable():

@@ -22,10 +22,13 @@ var neverRunsRule = &pass.Rule{
 				o.Tracked = true
 			case o.Events == 0:
 				p.Remove(o)
-				p.Warn(o, fmt.Sprintf("Dropped: Helm does not know the events %q and would skip it too.", o.Hook.Unknown))
+				p.Warn(o, fmt.Sprintf("Dropped: Helm does not know the events %q and would skip it too.",
+					o.Hook.Unknown))
 			case o.Events.Only(release.Test|release.Rollback) && o.Events.Has(release.Rollback):
-				p.Note(o, "Dropped: it never runs, since the engine rolls back by applying an earlier revision, as if it were an upgrade.").
-					Advise("To run it by hand around a rollback, print it with `rehook --event pre-rollback` or `post-rollback`.")
+				p.Note(o, "Dropped: it never runs, since the engine rolls back by applying an earlier revision, as "+
+					"if it were an upgrade.").
+					Advise("To run it by hand around a rollback, print it with `rehook --event pre-rollback` or " +
+						"`post-rollback`.")
 				p.Remove(o)
 			case o.Events.Only(release.Test):
 				p.Note(o, "Dropped: test and rollback hooks must not run at install or upgrade.").

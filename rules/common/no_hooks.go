@@ -19,7 +19,9 @@ var noHooksRule = &pass.Rule{
 		if !p.Settings.NoHooks {
 			return nil
 		}
-		for _, hook := range p.Editable(func(o *object) bool { return hints.IsHookOfAnyEngine(o) && !standsForOrdinary(o) }) {
+		for _, hook := range p.Editable(func(o *object) bool {
+			return hints.IsHookOfAnyEngine(o) && !standsForOrdinary(o)
+		}) {
 			p.Note(hook, "Dropped, as --no-hooks asks.")
 			p.Remove(hook)
 		}
@@ -29,5 +31,6 @@ var noHooksRule = &pass.Rule{
 
 // standsForOrdinary is true of a Helm 2 CRD, and of what the rule ordinary-job-ttl has made of a Job in an earlier run.
 func standsForOrdinary(o *object) bool {
-	return o.Hook.IsCRDInstall() && o.IsCRD() || !o.Hook.Declared && argocd.HookOf(o).Phases == release.Apply && o.HasTTL()
+	return o.Hook.IsCRDInstall() && o.IsCRD() ||
+		!o.Hook.Declared && argocd.HookOf(o).Phases == release.Apply && o.HasTTL()
 }

@@ -45,7 +45,9 @@ func RemoveNoise(p *pass.Pass, jobs []*object) {
 // WithNoise returns a Job's digest for an engine that can neither skip nor replace it. If its spec
 // still changes at each render, so must its name, or the API server would refuse the next apply.
 func WithNoise(job *object, digest string) string {
-	if slices.ContainsFunc(job.Changing(), func(f release.ChangingField) bool { return f.IsUnder("spec") && !f.Structural }) {
+	if slices.ContainsFunc(job.Changing(), func(f release.ChangingField) bool {
+		return f.IsUnder("spec") && !f.Structural
+	}) {
 		return release.Hash(yaml.Canonical([]byte(digest), job.Get("spec")))
 	}
 	return digest

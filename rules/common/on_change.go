@@ -16,7 +16,9 @@ var onChangeRule = &pass.Rule{
 	Required: true,
 	Run: func(p *pass.Pass) error {
 		walker := p.Walker(release.Sync)
-		jobs := p.Editable(func(o *object) bool { return o.Overrides.OnChange && (o.Tracked || o.RunsAt(release.Sync)) })
+		jobs := p.Editable(func(o *object) bool {
+			return o.Overrides.OnChange && (o.Tracked || o.RunsAt(release.Sync))
+		})
 		for _, job := range jobs {
 			if job.IsHook() {
 				Promote(job)
@@ -29,7 +31,8 @@ var onChangeRule = &pass.Rule{
 				return true
 			})
 			job.RemoveTTL()
-			p.Note(job, "Runs only when it, or a Secret or ConfigMap that it uses, has changed. Its name ends in their digest.").
+			p.Note(job, "Runs only when it, or a Secret or ConfigMap that it uses, has changed. "+
+				"Its name ends in their digest.").
 				Advise("Turn on pruning, which removes the Job of the version before.")
 		}
 		ReportUnfollowed(p, jobs, p.Warn)
@@ -39,7 +42,8 @@ var onChangeRule = &pass.Rule{
 	},
 }
 
-// nameByDigest renames Jobs after their content. A Job that waits for another goes after it, since its content has that name.
+// nameByDigest renames Jobs after their content. A Job that waits for another goes after it, since its content has that
+// name.
 func nameByDigest(p *pass.Pass, jobs []*object) {
 	pending := map[release.Key]*object{}
 	for _, job := range jobs {

@@ -36,17 +36,21 @@ var onlyEventRule = &pass.Rule{
 			argocd.RemoveHook(o)
 			engine.WriteHelmHook(o)
 			if o.IsSecret() && o.CopyOf != nil {
-				p.Warn(o, "The copy holds this render's values. If the chart generates them, they are not the live ones.").
+				p.Warn(o, "The copy holds this render's values. If the chart generates them, they are not the "+
+					"live ones.").
 					Advise("To use the live Secret instead, `drop` it with an override.")
 			}
 		}
 		p.Output = append([]*object{}, copier.Own...)
-		for _, o := range p.Select(func(o *object) bool { return o.RunsAt(event) && o.Overrides.LeaveAlone && !o.IsHelper() }) {
+		for _, o := range p.Select(func(o *object) bool {
+			return o.RunsAt(event) && o.Overrides.LeaveAlone && !o.IsHelper()
+		}) {
 			if o.IsRunnable() || liveNamesake(p, o) == nil {
 				p.Output = append(p.Output, o)
 				continue
 			}
-			p.Note(o, "Left out: it has the name of a live object, which applying and deleting the output must not touch.").
+			p.Note(o, "Left out: it has the name of a live object, which applying and deleting the output must "+
+				"not touch.").
 				Advise("If the live object is gone by then, remove the `leave-alone` override to get a copy.")
 		}
 		labelKept(p)
@@ -58,12 +62,15 @@ var onlyEventRule = &pass.Rule{
 
 // labelKept lets the clean-up after the event pass over what Helm would leave.
 func labelKept(p *pass.Pass) {
-	kept := slices.DeleteFunc(slices.Clone(p.Output), func(o *object) bool { return !o.HoldsData() || !o.IsLeftInPlace() })
+	kept := slices.DeleteFunc(slices.Clone(p.Output), func(o *object) bool {
+		return !o.HoldsData() || !o.IsLeftInPlace()
+	})
 	for _, o := range kept {
 		o.SetLabel(release.KeepLabel, "true")
 	}
 	if len(kept) > 0 {
-		p.Warn(kept[0], "Helm keeps it after "+p.Settings.Event.String()+". A plain `kubectl delete -f` of the output would delete it.", kept[1:]...).
+		p.Warn(kept[0], "Helm keeps it after "+p.Settings.Event.String()+
+			". A plain `kubectl delete -f` of the output would delete it.", kept[1:]...).
 			Advise("Clean up with `kubectl delete -l '!" + release.KeepLabel + "' -f FILE`.")
 	}
 }
@@ -86,7 +93,8 @@ func reportEvent(p *pass.Pass) {
 	jobs := slices.DeleteFunc(slices.Clone(p.Output), func(o *object) bool { return !o.IsRunnable() })
 	switch {
 	case len(p.Output) == 0 && len(p.Select(func(o *object) bool { return o.Helm().Declared })) == 0:
-		p.Warn(nil, "The input has no Helm hook at all. If it is rehook's filtered output, the "+p.Settings.Event.String()+" hooks were taken out of it.").
+		p.Warn(nil, "The input has no Helm hook at all. If it is rehook's filtered output, the "+
+			p.Settings.Event.String()+" hooks were taken out of it.").
 			Advise("Give the original render, as `helm template` prints it.")
 	case len(p.Output) == 0:
 		p.Note(nil, "The release has nothing to run at "+p.Settings.Event.String()+".")

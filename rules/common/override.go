@@ -57,7 +57,8 @@ var overrideRule = &pass.Rule{
 			var problem string
 			switch {
 			case !matched[i] && !knowsTemplates && override.Subchart+override.Template != "":
-				problem = `matches no object: the input has lost Helm's "# Source:" comments, which tell an object's subchart and template.`
+				problem = `matches no object: the input has lost Helm's "# Source:" comments, which tell an object's ` +
+					`subchart and template.`
 			case !matched[i]:
 				problem = "matches no object."
 			case !changedHook[i] && override.Hook != pass.HookChange{} && !p.Settings.Standalone:
@@ -90,7 +91,8 @@ func apply(v pass.Override, o *object, isOutput bool) {
 		return
 	}
 	// Chosen by event, an override spares the hook's other events.
-	if others := cmp.Or(s.Events, o.Hook.Events) &^ v.Event; v.Event != 0 && others != 0 && (wanted.Drop || wanted.Events != 0) {
+	if others := cmp.Or(s.Events, o.Hook.Events) &^ v.Event; v.Event != 0 && others != 0 &&
+		(wanted.Drop || wanted.Events != 0) {
 		wanted.Drop, wanted.Events = false, others|wanted.Events
 	}
 	s.Drop, s.LeaveAlone, s.Ordinary, s.Events = wanted.Drop, wanted.LeaveAlone, wanted.Ordinary, wanted.Events

@@ -26,7 +26,8 @@ func changeHook(o *object, change pass.HookChange) bool {
 		}
 		if !o.Tracked {
 			o.Policies, o.Hook.Policies = change.Policies, change.Policies
-			o.SetAnnotation(release.HelmPolicyAnnotation, strings.Join(release.HelmPolicies.Format(change.Policies), ","))
+			o.SetAnnotation(release.HelmPolicyAnnotation,
+				strings.Join(release.HelmPolicies.Format(change.Policies), ","))
 		}
 	}
 	if change.Weight != nil {

@@ -20,7 +20,9 @@ func RemoveServerFields(o *object) []string {
 		yaml.Delete(parent, key)
 	}
 	root := o.Get()
-	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
+	for _, key := range []string{
+		"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink",
+	} {
 		remove(yaml.Get(root, "metadata"), key)
 	}
 	remove(root, "status")
@@ -32,10 +34,14 @@ func RemoveServerFields(o *object) []string {
 			remove(yaml.Get(root, "spec"), "selector")
 		}
 	}
-	for _, labels := range []*yaml.Node{yaml.Get(root, "metadata", "labels"), yaml.Get(o.PodTemplate(), "metadata", "labels")} {
+	for _, labels := range []*yaml.Node{
+		yaml.Get(root, "metadata", "labels"), yaml.Get(o.PodTemplate(), "metadata", "labels"),
+	} {
 		// A chart may set job-name itself; beside controller-uid it is the server's.
 		if yaml.Get(labels, "controller-uid") != nil || yaml.Get(labels, "batch.kubernetes.io/controller-uid") != nil {
-			for _, key := range []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"} {
+			for _, key := range []string{
+				"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name",
+			} {
 				remove(labels, key)
 			}
 		}

@@ -26,5 +26,6 @@ func OverrulesAuthor(o *object) bool {
 
 // NeededByAuthorsPreSync returns what must stay in PreSync, since a hook that cannot move needs it there.
 func NeededByAuthorsPreSync(p *pass.Pass) map[*object]bool {
-	return p.NeedsOf(release.Pre, p.Select(func(o *object) bool { return o.KeepsPhase && o.RunsAt(release.Pre) && !OverrulesAuthor(o) }))
+	return p.NeedsOf(release.Pre,
+		p.Select(func(o *object) bool { return o.KeepsPhase && o.RunsAt(release.Pre) && !OverrulesAuthor(o) }))
 }

@@ -26,7 +26,8 @@ var removalHookRule = &pass.Rule{
 			hasPods := slices.ContainsFunc(hooks, func(o *object) bool { return o.PodSpec() != nil })
 			for _, o := range hooks {
 				live := liveNamesake(p, o)
-				if o.IsRunnable() || o.IsTask() && o.IsLeftInPlace() || live == nil || used[o] || hasPods && o.IsNetworkPolicy() || !p.MayEdit(o) {
+				if o.IsRunnable() || o.IsTask() && o.IsLeftInPlace() || live == nil || used[o] ||
+					hasPods && o.IsNetworkPolicy() || !p.MayEdit(o) {
 					continue
 				}
 				p.RemoveEvents(o, event)
@@ -34,10 +35,12 @@ var removalHookRule = &pass.Rule{
 				removed[live] = removed[live] || removes
 				switch {
 				case removes && live.Keep:
-					p.Warn(o, "Helm removes the live object of this name at deletion. It is marked to be kept, so it stays.").
+					p.Warn(o, "Helm removes the live object of this name at deletion. "+
+						"It is marked to be kept, so it stays.").
 						Advise("Delete it by hand.")
 				case o != live || o.HoldsData():
-					p.Note(o, "Not created again at deletion: no Job uses it then, and the live object of that name is dealt with as Helm would.")
+					p.Note(o, "Not created again at deletion: no Job uses it then, and the live object of that name "+
+						"is dealt with as Helm would.")
 				}
 			}
 		}

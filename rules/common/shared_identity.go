@@ -22,7 +22,9 @@ var sharedIdentityRule = &pass.Rule{
 				continue
 			}
 			seen[o.Key] = true
-			twins := slices.DeleteFunc(p.Named(o.Key), func(twin *object) bool { return !twin.Tracked && !twin.Events.Has(release.Sync) })
+			twins := slices.DeleteFunc(p.Named(o.Key), func(twin *object) bool {
+				return !twin.Tracked && !twin.Events.Has(release.Sync)
+			})
 			if len(twins) < 2 {
 				continue
 			}
@@ -54,6 +56,7 @@ func mergeTwin(p *pass.Pass, twin, keeper *object) {
 		keeper.Events |= twin.Events
 	}
 	p.Remove(twin)
-	p.Warn(twin, "The chart has this object twice. The one at "+keeper.Place.String()+" is kept, and this one dropped.", keeper).
+	p.Warn(twin, "The chart has this object twice. The one at "+keeper.Place.String()+" is kept, and this one dropped.",
+		keeper).
 		Advise("If this is the one you want, `drop` the other with an annotation or an override by event.")
 }

@@ -20,7 +20,8 @@ var stableNameRule = &pass.Rule{
 		for _, o := range p.Editable(func(o *object) bool { return o.IsHook() && o.Name == "" && !generated[o] }) {
 			// The release's name keeps two releases in one namespace apart.
 			owner := o.Label(release.InstanceLabel)
-			// Other names are in clusters already, and a new one would run the Job again or leave the old object behind.
+			// Other names are in clusters already, and a new one would run the Job again or leave the old object
+			// behind.
 			if owner == "" && !o.IsLeftInPlace() && !o.IsInstallOnly() {
 				owner = p.Settings.ReleaseName
 			}
@@ -28,8 +29,10 @@ var stableNameRule = &pass.Rule{
 			if owner != "" {
 				p.Note(o, named)
 			} else {
-				warning := p.Warn(o, named+" Another release of this chart in the namespace would get the same name, and replace it.")
-				warning.Advise("Give it the label " + release.InstanceLabel + ", or install each release in a namespace of its own.")
+				warning := p.Warn(o,
+					named+" Another release of this chart in the namespace would get the same name, and replace it.")
+				warning.Advise("Give it the label " + release.InstanceLabel +
+					", or install each release in a namespace of its own.")
 				if !o.IsLeftInPlace() && !o.IsInstallOnly() {
 					warning.Advise("Set %s.", finding.ReleaseName)
 				}

@@ -25,7 +25,8 @@ var stateRule = &pass.Rule{
 			}
 			Promote(o)
 			if o.IsCustom() && !o.IsWorkload() && o.Events.Has(release.Upgrade) && !o.IsNeverDeleted() {
-				p.Note(o, "Now an ordinary, tracked object, which is updated in place. Helm would delete it at each upgrade, with whatever it holds.").
+				p.Note(o, "Now an ordinary, tracked object, which is updated in place. "+
+					"Helm would delete it at each upgrade, with whatever it holds.").
 					Advise("If it must be created anew each time, give it the override `disable: [state]`.")
 			} else {
 				p.Note(o, "Now an ordinary, tracked object, since Helm leaves it in place.")
@@ -50,8 +51,10 @@ var stateRule = &pass.Rule{
 
 // isState reports whether a hook that is left in place is more than a step of one install or upgrade.
 func isState(o *object) bool {
-	return o.IsInstallOnly() || o.IsMadeOnce() && o.HoldsData() || o.DeletionCascades() || o.IsWorkload() || o.IsNeverDeleted() && !o.IsDisposable() ||
-		o.IsCustom() && !o.IsTask() && o.Events.Has(release.Install) || o.IsWebhook() && o.Events.Has(release.PostInstall) && !o.Events.Has(release.Pre)
+	return o.IsInstallOnly() || o.IsMadeOnce() && o.HoldsData() || o.DeletionCascades() || o.IsWorkload() ||
+		o.IsNeverDeleted() && !o.IsDisposable() ||
+		o.IsCustom() && !o.IsTask() && o.Events.Has(release.Install) ||
+		o.IsWebhook() && o.Events.Has(release.PostInstall) && !o.Events.Has(release.Pre)
 }
 
 // helmLeavesData reports whether o holds data and would still be there after Helm's uninstall.

@@ -19,7 +19,8 @@ func ConvertStringData(o *object) error {
 		encoded := base64.StdEncoding.EncodeToString([]byte(yaml.Text(value)))
 		switch {
 		case yaml.IsMap(value) || yaml.IsList(value):
-			return o.Place.Errorf("%s: stringData.%s is a map or a list, and a Secret holds only text; quote it, or start it with |", o, key)
+			return o.Place.Errorf("%s: stringData.%s is a map or a list, and a Secret holds only text; quote it, or "+
+				"start it with |", o, key)
 		case value.ShortTag() == "!!binary":
 			encoded = strings.Join(strings.Fields(value.Value), "")
 			if _, err := base64.StdEncoding.DecodeString(encoded); err != nil {

@@ -17,7 +17,9 @@ var ttlRule = &pass.Rule{
 	Phase:      pass.Restructure,
 	Standalone: true,
 	Requires:   []string{finding.RuleOverride},
-	After:      []string{finding.RuleOrdinaryJobTTL, finding.RuleDeleteNeeds, finding.RuleOnChange, finding.RulePostDeleteRBAC},
+	After: []string{
+		finding.RuleOrdinaryJobTTL, finding.RuleDeleteNeeds, finding.RuleOnChange, finding.RulePostDeleteRBAC,
+	},
 	Run: func(p *pass.Pass) error {
 		for _, o := range p.Editable(func(o *object) bool { return o.IsJob() && hints.IsHookOfAnyEngine(o) }) {
 			ttl, set := yaml.Number(o.Get("spec", release.TTLField))
@@ -30,7 +32,8 @@ var ttlRule = &pass.Rule{
 				p.Note(o, "TTL removed: a delete hook that vanishes is created again.")
 			case ttl < p.Settings.MinTTL:
 				yaml.Set(yaml.Get(o.Edit(), "spec"), release.TTLField, yaml.Int(p.Settings.MinTTL))
-				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that Argo CD sees the Job finish.", p.Settings.MinTTL))
+				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that Argo CD sees the Job finish.",
+					p.Settings.MinTTL))
 			}
 		}
 		return nil

@@ -13,7 +13,8 @@ const TwinSuffix = "-hook"
 // Twin is a hook with the identity of another object, which keeps it.
 type Twin struct {
 	Hook, Keeper *object
-	// Events are those at which other hooks follow it. Bound are those at which an account needs copies of the keeper's bindings.
+	// Events are those at which other hooks follow it. Bound are those at which an account needs copies of the keeper's
+	// bindings.
 	Events, Bound release.Events
 }
 
@@ -44,7 +45,8 @@ func RenameTwin(p *pass.Pass, twin Twin, hadTwin map[*object]bool) {
 	p.Rename(hook, name)
 	followed := false
 	for _, user := range p.Users(old) {
-		if !user.RunsAt(events) || !p.MayEdit(user) || keeper.RunsAt(user.Events&release.Sync) && !keeper.RunsAt(events) {
+		if !user.RunsAt(events) || !p.MayEdit(user) ||
+			keeper.RunsAt(user.Events&release.Sync) && !keeper.RunsAt(events) {
 			continue
 		}
 		followed = true
@@ -67,14 +69,17 @@ func RenameTwin(p *pass.Pass, twin Twin, hadTwin map[*object]bool) {
 		// It only stands in until the ordinary object is there.
 		hook.Policies |= release.Succeeded
 	case !followed && !hook.IsRunnable() && !hook.IsRBAC():
-		p.Warn(hook, message+" Under Helm it replaces that object; here the two exist side by side.").Advise("`drop` the one that you do not want.")
+		p.Warn(hook, message+" Under Helm it replaces that object; here the two exist side by side.").
+			Advise("`drop` the one that you do not want.")
 		return
 	}
 	p.Note(hook, message, copied...)
 }
 
 // copyBindings gives a renamed account the rights that Helm's hook had through its old name.
-func copyBindings(p *pass.Pass, old release.Key, account *object, events release.Events, hadTwin map[*object]bool) []*object {
+func copyBindings(
+	p *pass.Pass, old release.Key, account *object, events release.Events, hadTwin map[*object]bool,
+) []*object {
 	var copied []*object
 	for _, binding := range p.Users(old) {
 		if !binding.IsBinding() || binding.RunsAt(events) || hadTwin[binding] ||

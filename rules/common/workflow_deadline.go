@@ -27,7 +27,8 @@ var workflowDeadlineRule = &pass.Rule{
 				continue
 			}
 			yaml.Set(yaml.Get(o.Edit(), "spec"), release.DeadlineField, yaml.Int(workflowDeadlineSeconds))
-			p.Warn(o, fmt.Sprintf("It had no deadline. It now fails after %d seconds, so that it cannot hold a sync for ever.", workflowDeadlineSeconds))
+			p.Warn(o, fmt.Sprintf("It had no deadline. It now fails after %d seconds, so that it cannot hold a sync "+
+				"for ever.", workflowDeadlineSeconds))
 		}
 		return nil
 	},

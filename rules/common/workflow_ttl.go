@@ -34,7 +34,8 @@ var workflowTTLRule = &pass.Rule{
 				}
 			}
 			if raised {
-				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that Argo CD sees the Workflow finish.", p.Settings.MinTTL))
+				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that Argo CD sees the Workflow finish.",
+					p.Settings.MinTTL))
 			}
 		}
 		return nil

@@ -10,7 +10,8 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// jobTTLRule does not remove the TTL: charts rely on it to have the Job, which cannot be changed, gone by the next upgrade.
+// jobTTLRule does not remove the TTL: charts rely on it to have the Job, which cannot be changed, gone by the next
+// upgrade.
 var jobTTLRule = &pass.Rule{
 	ID:         finding.RuleHelmJobTTL,
 	Phase:      pass.Restructure,
@@ -20,7 +21,8 @@ var jobTTLRule = &pass.Rule{
 		for _, o := range p.Editable(func(o *object) bool { return o.IsJob() && !hints.IsHookOfAnyEngine(o) }) {
 			if ttl, set := p.TTL(o); set && ttl < p.Settings.MinTTL {
 				yaml.Set(yaml.Get(o.Edit(), "spec"), release.TTLField, yaml.Int(p.Settings.MinTTL))
-				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that the Job outlives Helm's wait.", p.Settings.MinTTL)).
+				p.Note(o, fmt.Sprintf("TTL raised to %d seconds, so that the Job outlives Helm's wait.",
+					p.Settings.MinTTL)).
 					Remedy = finding.EntryOf(finding.RuleHelmJobTTL).Remedy
 			}
 		}

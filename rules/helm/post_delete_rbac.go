@@ -23,7 +23,8 @@ var postDeleteRBACRule = &pass.Rule{
 			if account == nil || account.Events == release.PostDelete || hints.CloudIdentity(account, job) == "" {
 				return false
 			}
-			p.Warn(job, "It gets no copy of its account, which would lose its cloud identity. Under Argo CD the account is gone when the Job runs.", account).
+			p.Warn(job, "It gets no copy of its account, which would lose its cloud identity. "+
+				"Under Argo CD the account is gone when the Job runs.", account).
 				Advise("For Argo CD, use %s.", finding.ArgoCDEngine)
 			return true
 		})
@@ -49,7 +50,8 @@ func keepHelmOrder(own, jobs []*object) {
 	}
 	for i := 1; i < len(jobs); i++ {
 		previous, job := jobs[i-1], jobs[i]
-		if job.Hook.Weight < previous.Hook.Weight || job.Hook.Weight == previous.Hook.Weight && job.Name < previous.Name {
+		if job.Hook.Weight < previous.Hook.Weight ||
+			job.Hook.Weight == previous.Hook.Weight && job.Name < previous.Name {
 			job.Hook.Weight = previous.Hook.Weight + 1
 		}
 	}

@@ -32,7 +32,8 @@ var twinsRule = &pass.Rule{
 				hadTwin[keeper] = true
 				rename(p, o, keeper, hadTwin, runnables)
 			default:
-				p.Warn(o, "The object at "+keeper.Place.String()+" has the same identity, which kustomize refuses. A new name would change what Helm does.")
+				p.Warn(o, "The object at "+keeper.Place.String()+
+					" has the same identity, which kustomize refuses. A new name would change what Helm does.")
 			}
 		}
 		return nil
@@ -58,7 +59,8 @@ func rename(p *pass.Pass, hook, keeper *object, hadTwin map[*object]bool, runnab
 	}
 }
 
-// canRename reports whether the hook only serves its own events, and neither replaces nor removes the keeper on purpose.
+// canRename reports whether the hook only serves its own events, and neither replaces nor removes the keeper on
+// purpose.
 func canRename(p *pass.Pass, hook, keeper *object, runnables *byName) bool {
 	if !hook.IsHook() || hook.Events == 0 || hook.HasFixedName() {
 		return false

@@ -29,7 +29,9 @@ func (s *byName) add(o *object) {
 
 // first returns the position of the first name that does not sort before the given one.
 func (s *byName) first(name string) int {
-	i, _ := slices.BinarySearchFunc(s.entries, name, func(n named, name string) int { return cmp.Compare(n.name, name) })
+	i, _ := slices.BinarySearchFunc(s.entries, name, func(n named, name string) int {
+		return cmp.Compare(n.name, name)
+	})
 	return i
 }
 
@@ -39,7 +41,8 @@ func (s *byName) passesAnother(hook *object, old, name string) bool {
 		if entry.name > name {
 			break
 		}
-		if o := entry.object; o != hook && o.Name == entry.name && o.RunsAt(hook.Events) && o.Hook.Weight == hook.Hook.Weight {
+		if o := entry.object; o != hook && o.Name == entry.name && o.RunsAt(hook.Events) &&
+			o.Hook.Weight == hook.Hook.Weight {
 			return true
 		}
 	}

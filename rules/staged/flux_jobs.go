@@ -36,7 +36,8 @@ var fluxJobsRule = &pass.Rule{
 			switch digest := digests[job]; {
 			case common.OnlyAt(job, release.Install):
 				flux.CreateOnce(job)
-				p.Note(job, "Runs once, when its name first appears. A later change to it is not applied, even if it has failed.").
+				p.Note(job, "Runs once, when its name first appears. A later change to it is not applied, even if it "+
+					"has failed.").
 					Advise("To run it again, delete it.")
 			case !job.IsJob():
 				// No change to a Pod is certain to be refused, so force would not replace it.
@@ -45,7 +46,8 @@ var fluxJobsRule = &pass.Rule{
 			case digest != "" && yaml.IsMap(job.PodTemplate()):
 				job.SetAnnotation(release.AnnotationDigest, digest)
 				job.Edit()
-				yaml.Set(yaml.Ensure(job.PodTemplate(), "metadata", "annotations"), release.AnnotationDigest, yaml.String(digest))
+				yaml.Set(yaml.Ensure(job.PodTemplate(), "metadata", "annotations"), release.AnnotationDigest,
+					yaml.String(digest))
 				fallthrough
 			default:
 				flux.Force(job)

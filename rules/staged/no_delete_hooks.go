@@ -16,7 +16,8 @@ var noDeleteHooksRule = &pass.Rule{
 	Run: func(p *pass.Pass) error {
 		const applied = release.Sync &^ release.Failure
 		for event := range release.Delete.Each() {
-			common.NoteDropped(p, release.InHelmOrder(p.HooksAt(event)), "this engine has no "+event.String()+" step, and would run it at install.")
+			common.NoteDropped(p, release.InHelmOrder(p.HooksAt(event)),
+				"this engine has no "+event.String()+" step, and would run it at install.")
 		}
 		for _, o := range p.Select(func(o *object) bool { return !o.Tracked }) {
 			switch {
@@ -25,9 +26,11 @@ var noDeleteHooksRule = &pass.Rule{
 				continue
 			case o.Events.Has(release.Delete):
 			case o.Events.Has(release.Failure):
-				p.Warn(o, "Dropped: it is for a failed sync, and this engine would create it at once.").Advise("Use the engine's own alerts.")
+				p.Warn(o, "Dropped: it is for a failed sync, and this engine would create it at once.").
+					Advise("Use the engine's own alerts.")
 			default:
-				p.Warn(o, "Dropped, although it is to be left alone: Helm does not create it at install or upgrade, and this engine would.").
+				p.Warn(o, "Dropped, although it is to be left alone: Helm does not create it at install or upgrade, "+
+					"and this engine would.").
 					Advise("Run tests by hand with `rehook --event test`, or give it the `ordinary` override.")
 			}
 			p.Remove(o)

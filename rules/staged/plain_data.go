@@ -18,10 +18,13 @@ var plainDataRule = &pass.Rule{
 			plain.Keep(o)
 		}
 		if len(kept) > 0 {
-			p.Note(kept[0], "Marked to be kept, which kpt and Config Sync honour. `kubectl delete -f` and `kubectl apply --prune` do not.", kept[1:]...).
+			p.Note(kept[0], "Marked to be kept, which kpt and Config Sync honour. `kubectl delete -f` and `kubectl "+
+				"apply --prune` do not.", kept[1:]...).
 				Advise("With kubectl, leave out what has cli-utils.sigs.k8s.io/on-remove when you delete.")
 		}
-		for _, o := range p.Editable(func(o *object) bool { return o.IsSecret() && common.IsInstallData(o) && o.IsLeftInPlace() }) {
+		for _, o := range p.Editable(func(o *object) bool {
+			return o.IsSecret() && common.IsInstallData(o) && o.IsLeftInPlace()
+		}) {
 			plain.CreateOnce(o)
 		}
 		return nil

@@ -40,7 +40,8 @@ var dependsOnRule = &pass.Rule{
 			}
 		}
 		if len(unnamed) > 0 {
-			p.Warn(unnamed[0], "Its needs cannot be declared for kpt and Config Sync, since their namespace is unknown.", unnamed[1:]...)
+			p.Warn(unnamed[0], "Its needs cannot be declared for kpt and Config Sync, since their namespace is "+
+				"unknown.", unnamed[1:]...)
 		}
 		return nil
 	},

@@ -112,7 +112,8 @@ func (g *graph) orderClaims() {
 	slices.SortStableFunc(users, func(a, b *object) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, user := range users {
 		for _, ref := range user.Refs() {
-			if claim := g.Resolve(ref.Target, release.Sync); ref.Target.IsClaim() && user.StartsPods() && !placed[claim] {
+			if claim := g.Resolve(ref.Target, release.Sync); ref.Target.IsClaim() && user.StartsPods() &&
+				!placed[claim] {
 				if placed[claim] = true; !slices.Contains(user.Dependencies(), claim.Key) {
 					g.needs[claim] = g.needs[user]
 				}

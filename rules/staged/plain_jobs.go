@@ -28,7 +28,8 @@ var plainJobsRule = &pass.Rule{
 				p.Note(job, "Its name ends in a digest of the release, so it runs again when that changes.")
 			case common.RunsAtEachUpgrade(job):
 				digests[job] = common.SpecDigest(job)
-				p.Note(job, "A pod waits for it, and follows its new name. To spare that pod restarts, it runs again only when its own spec changes.")
+				p.Note(job, "A pod waits for it, and follows its new name. To spare that pod restarts, it runs again "+
+					"only when its own spec changes.")
 			default:
 				digests[job] = common.SpecDigest(job)
 				p.Note(job, "Its name ends in a digest of its spec, so it runs again when that changes.")
@@ -57,7 +58,9 @@ func waitsByName(p *pass.Pass, jobs []*object) (waiters, awaited map[*object]boo
 	for _, job := range jobs {
 		byKey[job.Key] = job
 	}
-	for _, user := range p.Editable(func(o *object) bool { return len(jobs) > 0 && (o.IsWorkload() || o.IsRunnable()) }) {
+	for _, user := range p.Editable(func(o *object) bool {
+		return len(jobs) > 0 && (o.IsWorkload() || o.IsRunnable())
+	}) {
 		for _, key := range user.MentionedJobs() {
 			if job := byKey[key]; job != nil && job != user {
 				waiters[user], awaited[job] = true, true

@@ -168,7 +168,8 @@ func (s *stager) write() {
 		argocd.RemoveHook(o)
 	}
 	// Unless the order changes, the stream keeps what stands between its objects.
-	if !slices.Equal(output, s.Objects()) || slices.ContainsFunc(output, func(o *object) bool { return o.CopyOf != nil }) {
+	if !slices.Equal(output, s.Objects()) ||
+		slices.ContainsFunc(output, func(o *object) bool { return o.CopyOf != nil }) {
 		s.Output = output
 	}
 }

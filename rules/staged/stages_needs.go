@@ -27,7 +27,8 @@ func (s *stager) pullDefinitions() {
 	}
 }
 
-// pullNeeds moves what an object needs up to that object's stage. The earliest user goes first, so each need moves once.
+// pullNeeds moves what an object needs up to that object's stage.
+// The earliest user goes first, so each need moves once.
 func (s *stager) pullNeeds() {
 	if len(s.hooks) == 0 {
 		return
@@ -52,7 +53,8 @@ func (s *stager) pullNeeds() {
 			pullDefinition(user)
 			walker.From(user, func(need release.Need) bool {
 				o := need.Object
-				if s.at[o].rank > st.rank && (need.Optional && o.IsOrdinary() || !immovable.CanComeFirst(s.Pass, need)) {
+				if s.at[o].rank > st.rank &&
+					(need.Optional && o.IsOrdinary() || !immovable.CanComeFirst(s.Pass, need)) {
 					return false
 				}
 				pull(o)
@@ -66,7 +68,8 @@ func (s *stager) pullNeeds() {
 	}
 }
 
-// earlyPostHooks returns the last post hook that is not to wait for all workloads to be healthy, and those that it does wait for.
+// earlyPostHooks returns the last post hook that is not to wait for all workloads to be healthy, and those that it does
+// wait for.
 func earlyPostHooks(p *pass.Pass) (last *object, backends []*object) {
 	wait, hooks := p.Settings.Wait, p.Select(func(o *object) bool { return o.Events.Has(release.Post) })
 	if len(hooks) == 0 {

@@ -13,7 +13,9 @@ var twoPhasesRule = &pass.Rule{
 	Requires: []string{finding.RuleLifecycle},
 	Required: true,
 	Run: func(p *pass.Pass) error {
-		for _, o := range p.Editable(func(o *object) bool { return o.IsRunnable() && o.RunsAt(release.Pre) && o.RunsAt(release.Post) }) {
+		for _, o := range p.Editable(func(o *object) bool {
+			return o.IsRunnable() && o.RunsAt(release.Pre) && o.RunsAt(release.Post)
+		}) {
 			p.Copy(o, "-pre", o.Events&release.Pre)
 			o.Events &^= release.Pre
 			p.Note(o, "Helm runs it on both sides of the apply, so the run before is a copy with the suffix -pre.")

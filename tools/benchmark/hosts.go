@@ -38,7 +38,8 @@ func (b *bench) compareHosts() error {
 func (b *bench) installHosts() error {
 	return errors.Join(
 		b.build("./cmd/helm-rehook"),
-		b.generate("plugins/rehook/plugin.yaml", writing(once("name: rehook\nversion: 1.0.0\ncommand: "+b.path("helm-rehook")+"\n"))),
+		b.generate("plugins/rehook/plugin.yaml",
+			writing(once("name: rehook\nversion: 1.0.0\ncommand: "+b.path("helm-rehook")+"\n"))),
 		os.Mkdir(b.path("stand-in"), 0o700),
 		os.Link(b.path("rehook"), b.path("stand-in/helm")))
 }

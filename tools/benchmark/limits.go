@@ -4,9 +4,11 @@ import "strings"
 
 const (
 	configMap = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: item-NUMBER\n"
-	hookHead  = "---\napiVersion: batch/v1\nkind: Job\nmetadata:\n  name: task\n  annotations:\n    helm.sh/hook: pre-install\n"
+	hookHead  = "---\napiVersion: batch/v1\nkind: Job\nmetadata:\n  name: task\n  annotations:\n" +
+		"    helm.sh/hook: pre-install\n"
 	// splitHead starts a hook that is copied for its second event.
-	splitHead = "---\napiVersion: batch/v1\nkind: Job\nmetadata:\n  name: task\n  annotations:\n    helm.sh/hook: pre-install,post-delete\n"
+	splitHead = "---\napiVersion: batch/v1\nkind: Job\nmetadata:\n  name: task\n  annotations:\n" +
+		"    helm.sh/hook: pre-install,post-delete\n"
 )
 
 // tryLimits runs on inputs just past each limit, and on costly ones just inside.
@@ -21,9 +23,12 @@ func (b *bench) tryLimits() error {
 		{"Past: input size", "limit of 64 MiB", []repeated{{megabyte, 66}}},
 		{"Past: document size", "limit of 8 MiB", []repeated{once(hookHead + "a: "), {"xxxxxxxx", 1 << 20}}},
 		{"Past: documents", "limit of 50000 documents", []repeated{{configMap, 50_001}}},
-		{"Past: items of a `List`", "limit of 50000 documents", []repeated{once("apiVersion: v1\nkind: ConfigMapList\nitems:\n"), {"- metadata: {name: aNUMBER}\n", 50_001}}},
+		{"Past: items of a `List`", "limit of 50000 documents", []repeated{
+			once("apiVersion: v1\nkind: ConfigMapList\nitems:\n"), {"- metadata: {name: aNUMBER}\n", 50_001},
+		}},
 		{"Past: keys and list items", "limit of 1000000 keys", []repeated{{denseHook, 1020}}},
-		{"Past: keys and list items of one document", "limit of 300000 keys", []repeated{once(hookHead + "a: ["), {"x,", 300_000}, once("]")}},
+		{"Past: keys and list items of one document", "limit of 300000 keys",
+			[]repeated{once(hookHead + "a: ["), {"x,", 300_000}, once("]")}},
 		{"Past: nesting", "limit of 500 levels", []repeated{once(hookHead + "a: "), {"[", 100_000}, {"]", 100_000}}},
 		{"Past: aliases", "aliases expand", []repeated{aliases, {"- *a\n", 100_000}}},
 		{"64 MiB", "", []repeated{{megabyte, 65}}},
@@ -48,7 +53,8 @@ func (b *bench) tryLimits() error {
 		if c := costs[0]; input.refusal == "" {
 			printCost(input.name, c)
 		} else {
-			refusals = cost{wall: max(refusals.wall, c.wall), cpu: max(refusals.cpu, c.cpu), peakBytes: max(refusals.peakBytes, c.peakBytes)}
+			refusals = cost{wall: max(refusals.wall, c.wall), cpu: max(refusals.cpu,
+				c.cpu), peakBytes: max(refusals.peakBytes, c.peakBytes)}
 		}
 		mostMemory = max(mostMemory, float64(costs[0].peakBytes)/1e6)
 	}

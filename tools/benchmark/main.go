@@ -42,10 +42,13 @@ var parts = []part{
 
 func main() {
 	b := &bench{}
-	flag.StringVar(&b.large, "large", "../shared/corpus/large/kube-prom-stack.yaml.gz", "a rendered chart with megabytes of CRDs; may be gzipped")
+	flag.StringVar(&b.large, "large", "../shared/corpus/large/kube-prom-stack.yaml.gz",
+		"a rendered chart with megabytes of CRDs; may be gzipped")
 	flag.StringVar(&b.small, "small", "../shared/corpus/ingress-nginx.yaml", "a small rendered chart")
-	flag.StringVar(&b.charts, "charts", "examples/gitops/charts", "a folder of charts; NAME.values.json beside one gives its values")
-	flag.Float64Var(&b.patience, "patience", 1, "multiplies the time that each measurement may take; 0 runs each command once")
+	flag.StringVar(&b.charts, "charts", "examples/gitops/charts",
+		"a folder of charts; NAME.values.json beside one gives its values")
+	flag.Float64Var(&b.patience, "patience", 1,
+		"multiplies the time that each measurement may take; 0 runs each command once")
 	var names []string
 	for _, p := range parts {
 		names = append(names, p.name)
@@ -74,7 +77,8 @@ func (b *bench) run(only string) (err error) {
 	if err := b.build("./cmd/rehook"); err != nil {
 		return err
 	}
-	fmt.Printf("Measured on %s/%s, %d cores%s, built with %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processor(), runtime.Version())
+	fmt.Printf("Measured on %s/%s, %d cores%s, built with %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(),
+		processor(), runtime.Version())
 	for _, p := range parts {
 		if only == "" || only == p.name {
 			if err := p.run(b); err != nil {

@@ -37,7 +37,8 @@ type cost struct {
 func (b *bench) measure(within time.Duration, commands ...command) ([]cost, error) {
 	samples := make([][]cost, len(commands))
 	within = time.Duration(float64(within) * b.patience)
-	for start, rounds := time.Now(), 0; rounds == 0 || time.Since(start)/time.Duration(rounds)*time.Duration(rounds+1) < within; rounds++ {
+	for start, rounds := time.Now(), 0; rounds == 0 ||
+		time.Since(start)/time.Duration(rounds)*time.Duration(rounds+1) < within; rounds++ {
 		for i, c := range commands {
 			sample, err := c.run()
 			if err != nil {

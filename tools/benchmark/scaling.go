@@ -24,11 +24,14 @@ func (a increase) worst(b increase) increase {
 	if b.cpu > a.cpu {
 		a.shape = b.shape
 	}
-	return increase{max(a.cpu, b.cpu), max(a.memory, b.memory), max(a.output, b.output), max(a.slowest, b.slowest), a.shape}
+	return increase{
+		max(a.cpu, b.cpu), max(a.memory, b.memory), max(a.output, b.output), max(a.slowest, b.slowest), a.shape,
+	}
 }
 
 func (a increase) print(name string) {
-	printRow(name, fmt.Sprintf("%.1f×", a.cpu), fmt.Sprintf("%.1f×", a.memory), fmt.Sprintf("%.1f×", a.output), milliseconds(a.slowest))
+	printRow(name, fmt.Sprintf("%.1f×", a.cpu), fmt.Sprintf("%.1f×", a.memory), fmt.Sprintf("%.1f×", a.output),
+		milliseconds(a.slowest))
 }
 
 func (b *bench) scale() error {
@@ -42,11 +45,13 @@ func (b *bench) scale() error {
 	}
 	for _, shape := range growth.Shapes() {
 		small, large := shape.Releases(100)
-		if err := errors.Join(os.WriteFile(b.path(shape.Name+"-1"), small, 0o600), os.WriteFile(b.path(shape.Name+"-10"), large, 0o600)); err != nil {
+		if err := errors.Join(os.WriteFile(b.path(shape.Name+"-1"), small, 0o600),
+			os.WriteFile(b.path(shape.Name+"-10"), large, 0o600)); err != nil {
 			return err
 		}
 	}
-	printHeader(fmt.Sprintf("From 100 to 1,000 objects: the worst of %d shapes", len(growth.Shapes())), "Command", "CPU time", "Memory", "Output", "Wall time at 1,000")
+	printHeader(fmt.Sprintf("From 100 to 1,000 objects: the worst of %d shapes", len(growth.Shapes())), "Command",
+		"CPU time", "Memory", "Output", "Wall time at 1,000")
 	var overall increase
 	add := func(name string, worst increase) {
 		worst.print(name)
@@ -63,7 +68,8 @@ func (b *bench) scale() error {
 		}
 		add("`"+strings.TrimSpace("rehook "+line)+"`", worst)
 	}
-	if err := errors.Join(b.generate("large-1", copies(b.large, 1)), b.generate("large-10", copies(b.large, 10))); err != nil {
+	if err := errors.Join(b.generate("large-1", copies(b.large, 1)),
+		b.generate("large-10", copies(b.large, 10))); err != nil {
 		return err
 	}
 	large, err := b.grow("large", growth.Arguments("", "", rules))
@@ -91,9 +97,11 @@ func (b *bench) grow(shape string, args []string) (increase, error) {
 		return increase{}, err
 	}
 	from, to := costs[0], costs[1]
-	one := increase{ratio(to.cpu, from.cpu), ratio(to.peakBytes, from.peakBytes), ratio(to.outputBytes+1, from.outputBytes+1), to.wall, shape}
+	one := increase{ratio(to.cpu, from.cpu), ratio(to.peakBytes, from.peakBytes), ratio(to.outputBytes+1,
+		from.outputBytes+1), to.wall, shape}
 	if max(one.cpu, one.memory, one.output) > 12 {
-		fmt.Fprintf(os.Stderr, "%s: %.1f× the time, %.1f× the memory and %.1f× the output in rehook %.60s\n", shape, one.cpu, one.memory, one.output, strings.Join(args, " "))
+		fmt.Fprintf(os.Stderr, "%s: %.1f× the time, %.1f× the memory and %.1f× the output in rehook %.60s\n", shape,
+			one.cpu, one.memory, one.output, strings.Join(args, " "))
 	}
 	return one, nil
 }

@@ -14,11 +14,14 @@ type target struct {
 }
 
 func (b *bench) atLeast(name string, measured, goal float64, unit string) {
-	b.targets = append(b.targets, target{name, fmt.Sprintf("at least %g%s", goal, unit), fmt.Sprintf("%.1f%s", measured, unit), measured >= goal})
+	b.targets = append(b.targets, target{
+		name, fmt.Sprintf("at least %g%s", goal, unit), fmt.Sprintf("%.1f%s", measured, unit), measured >= goal,
+	})
 }
 
 func (b *bench) atMost(name string, measured, goal float64, unit string) {
-	b.targets = append(b.targets, target{name, fmt.Sprintf("at most %g%s", goal, unit), fmt.Sprintf("%.4g%s", math.Round(measured*100)/100, unit), measured > 0 && measured <= goal})
+	b.targets = append(b.targets, target{name, fmt.Sprintf("at most %g%s", goal, unit), fmt.Sprintf("%.4g%s",
+		math.Round(measured*100)/100, unit), measured > 0 && measured <= goal})
 }
 
 func printTargets(targets []target) {

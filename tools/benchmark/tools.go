@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-const yqExpression = `(select(.metadata.annotations["helm.sh/hook"] != null) | .metadata.annotations["benchmark"]) = "x"`
+const yqExpression = `(select(.metadata.annotations["helm.sh/hook"] != null) | ` +
+	`.metadata.annotations["benchmark"]) = "x"`
 
 // The rows of a comparison.
 const (
@@ -27,7 +28,8 @@ func versionOf(sign string, args ...string) (string, error) {
 		err = errors.New("it is another program of that name")
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s: %w; put Mike Farah's yq and helm on the PATH, or use -only scaling or -only limits", args[0], err)
+		return "", fmt.Errorf("%s: %w; put Mike Farah's yq and helm on the PATH, or use -only scaling or -only limits",
+			args[0], err)
 	}
 	return regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(out)), nil
 }

@@ -48,13 +48,15 @@ func main() {
 			length := utf8.RuneCountInString(match[0])
 			if match[0] != " " {
 				fmt.Fprintf(&body, "<text x=\"%.1f\" y=\"%d\" textLength=\"%.1f\" %s>%s</text>\n",
-					margin+cellWidth*float64(column), margin+lineHeight*rows-4, cellWidth*float64(length), styles[style], html.EscapeString(match[0]))
+					margin+cellWidth*float64(column), margin+lineHeight*rows-4, cellWidth*float64(length),
+					styles[style], html.EscapeString(match[0]))
 			}
 			column += length
 		}
 		columns = max(columns, column)
 	}
-	fmt.Printf("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%d\" viewBox=\"0 0 %.0[1]f %[2]d\" font-size=\"14\" "+
+	fmt.Printf("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%d\" viewBox=\"0 0 %.0[1]f %[2]d\" "+
+		"font-size=\"14\" "+
 		"font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">\n<title>Output of rehook explain</title>\n"+
 		"<rect width=\"100%%\" height=\"100%%\" rx=\"8\" fill=\"#0d1117\"/>\n%[3]s</svg>\n",
 		2*margin+cellWidth*float64(columns), 2*margin+lineHeight*rows, body.String())

@@ -33,7 +33,8 @@ var policyNames = release.PolicyNames{"BeforeHookCreation", "HookSucceeded", "Ho
 var phaseNames = []struct {
 	name   string
 	events release.Events
-}{{"PreSync", release.Pre}, {"Sync", release.Apply}, {"PostSync", release.Post}, {"SyncFail", release.Failure}, {"PreDelete", release.PreDelete}, {"PostDelete", release.PostDelete}}
+}{{"PreSync", release.Pre}, {"Sync", release.Apply}, {"PostSync", release.Post}, {"SyncFail",
+	release.Failure}, {"PreDelete", release.PreDelete}, {"PostDelete", release.PostDelete}}
 
 // Hook is what an object's Argo CD annotations say.
 type Hook struct {
@@ -132,7 +133,8 @@ func AddSyncOption(o *release.Object, option string) {
 	}
 }
 
-// DeletesWithApplication reports whether the cascade deletes the object. Of Helm's resource policies, only the word keep stops it.
+// DeletesWithApplication reports whether the cascade deletes the object.
+// Of Helm's resource policies, only the word keep stops it.
 func DeletesWithApplication(o *release.Object) bool {
 	return !o.IsCRD() && !HasSyncOption(o, NoDelete) && !slices.Contains(release.SplitList(o.ResourcePolicy()), "keep")
 }
@@ -158,7 +160,9 @@ func RemoveSyncOption(o *release.Object, option string) {
 	if !HasSyncOption(o, option) {
 		return
 	}
-	options := slices.DeleteFunc(release.SplitList(o.Annotation(syncOptionsAnnotation)), func(given string) bool { return given == option })
+	options := slices.DeleteFunc(release.SplitList(o.Annotation(syncOptionsAnnotation)), func(given string) bool {
+		return given == option
+	})
 	if len(options) == 0 {
 		o.RemoveAnnotation(syncOptionsAnnotation)
 	} else {

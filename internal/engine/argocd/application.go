@@ -13,5 +13,7 @@ const (
 
 // IgnoredFieldsOf makes the Application's entry for fields of an object.
 func IgnoredFieldsOf(o *release.Object, pointers ...string) finding.IgnoredFields {
-	return finding.IgnoredFields{Group: o.Group, Kind: o.Kind, Namespace: o.Origin().Namespace, Name: o.Name, JSONPointers: pointers}
+	return finding.IgnoredFields{
+		Group: o.Group, Kind: o.Kind, Namespace: o.Origin().Namespace, Name: o.Name, JSONPointers: pointers,
+	}
 }

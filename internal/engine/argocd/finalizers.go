@@ -22,7 +22,8 @@ func LacksFinalizers(o *release.Object) bool {
 		return false
 	}
 	patch := yaml.Text(o.Get("spec", "templatePatch"))
-	return len(templatesLackingFinalizers(o)) > 0 || strings.Contains(patch, "finalizers") && !strings.Contains(patch, postDeleteFinalizer)
+	return len(templatesLackingFinalizers(o)) > 0 ||
+		strings.Contains(patch, "finalizers") && !strings.Contains(patch, postDeleteFinalizer)
 }
 
 func templatesLackingFinalizers(o *release.Object) []*yaml.Node {
@@ -30,7 +31,9 @@ func templatesLackingFinalizers(o *release.Object) []*yaml.Node {
 		listed := yaml.Texts(template, "metadata", "finalizers")
 		// A generator's template replaces the list only if it has one.
 		inherits := len(listed) == 0 && template != o.Get("spec", "template")
-		return inherits || !slices.ContainsFunc(PostDeleteFinalizers, func(name string) bool { return !slices.Contains(listed, name) })
+		return inherits || !slices.ContainsFunc(PostDeleteFinalizers, func(name string) bool {
+			return !slices.Contains(listed, name)
+		})
 	})
 }
 

@@ -109,8 +109,9 @@ func checkMetadata(metadata *yaml.Node) error {
 }
 
 func isOwnKey(key string) bool {
-	return key == release.ManagedByLabel || slices.ContainsFunc([]string{"rehook/", "helm.sh/hook", "argocd.argoproj.io/"},
-		func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	return key == release.ManagedByLabel ||
+		slices.ContainsFunc([]string{"rehook/", "helm.sh/hook", "argocd.argoproj.io/"},
+			func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }
 
 func checkContainer(container *yaml.Node) error {
@@ -123,14 +124,18 @@ func checkResources(container *yaml.Node) error {
 
 func checkJob(job *yaml.Node) error {
 	template := yaml.Get(job, "spec", "template")
-	for _, path := range [][]string{{"metadata", "labels"}, {"metadata", "annotations"}, {"spec", "template"}, {"spec", "template", "spec"}} {
+	for _, path := range [][]string{
+		{"metadata", "labels"}, {"metadata", "annotations"}, {"spec", "template"}, {"spec", "template", "spec"},
+	} {
 		if n := yaml.Get(job, path...); n != nil && !yaml.IsMap(n) {
 			return fmt.Errorf("%s must be a map", strings.Join(path, "."))
 		}
 	}
 	return cmp.Or(
-		onlyMaps(job, "metadata", "spec"), checkMetadata(yaml.Get(job, "metadata")), checkMetadata(yaml.Get(template, "metadata")),
-		refuse(yaml.Get(template, "spec"), "; helperContainerPatch changes each container", "containers", "initContainers"),
+		onlyMaps(job, "metadata", "spec"), checkMetadata(yaml.Get(job, "metadata")),
+		checkMetadata(yaml.Get(template, "metadata")),
+		refuse(yaml.Get(template, "spec"), "; helperContainerPatch changes each container", "containers",
+			"initContainers"),
 		refuse(yaml.Get(template, "spec"), "", "serviceAccountName"),
 		refuse(yaml.Get(job, "spec"), "; a Job that vanishes can hang a sync", release.TTLField),
 	)

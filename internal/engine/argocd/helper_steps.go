@@ -91,7 +91,9 @@ func AwaitCreation(jobs []HelperTarget) []HelperStep {
 }
 
 // Extend gives Jobs a later deadline than [StartSeconds], now that the helper runs.
-func Extend(jobs []HelperTarget, seconds int) []HelperStep { return setDeadline("extend", jobs, seconds) }
+func Extend(jobs []HelperTarget, seconds int) []HelperStep {
+	return setDeadline("extend", jobs, seconds)
+}
 
 func setDeadline(name string, jobs []HelperTarget, seconds int) []HelperStep {
 	patch := fmt.Sprintf(`--patch={"spec":{"activeDeadlineSeconds":%d}}`, seconds)

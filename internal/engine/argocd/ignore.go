@@ -37,7 +37,8 @@ const PreserveUnknownFields = "/spec/preserveUnknownFields"
 // NeverMatchesLiveCRD reports whether o is a CRD that spells that field out, so that the diff always shows it.
 func (v Version) NeverMatchesLiveCRD(o *release.Object) bool {
 	// CRDs are large, and few have the word.
-	if !v.Has(ComparesWholeCRDs) || !o.IsCRD() || !o.MayContain("UnknownFields") || yaml.Text(o.Get("apiVersion")) != "apiextensions.k8s.io/v1" {
+	if !v.Has(ComparesWholeCRDs) || !o.IsCRD() || !o.MayContain("UnknownFields") ||
+		yaml.Text(o.Get("apiVersion")) != "apiextensions.k8s.io/v1" {
 		return false
 	}
 	field := o.Get("spec", "preserveUnknownFields")
@@ -47,7 +48,8 @@ func (v Version) NeverMatchesLiveCRD(o *release.Object) bool {
 // ignoreRules is empty for a value that Argo CD cannot read either.
 func ignoreRules(o *release.Object) *yaml.Node {
 	var document yaml.Node
-	if text := o.Annotation(ignoreAnnotation); text == "" || goyaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 || !yaml.IsMap(document.Content[0]) {
+	if text := o.Annotation(ignoreAnnotation); text == "" || goyaml.Unmarshal([]byte(text), &document) != nil ||
+		len(document.Content) == 0 || !yaml.IsMap(document.Content[0]) {
 		return yaml.Map()
 	}
 	return document.Content[0]

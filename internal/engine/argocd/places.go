@@ -42,7 +42,8 @@ func (pl Place) At(event release.Events) Slot {
 
 // Compare orders slots as a sync reaches them.
 func (s Slot) Compare(other Slot) int {
-	return cmp.Or(cmp.Compare(slices.Index(syncPhases, s.Phase), slices.Index(syncPhases, other.Phase)), cmp.Compare(s.Wave, other.Wave))
+	return cmp.Or(cmp.Compare(slices.Index(syncPhases, s.Phase), slices.Index(syncPhases, other.Phase)),
+		cmp.Compare(s.Wave, other.Wave))
 }
 
 // Places holds the place of each object of a sync.
@@ -51,7 +52,9 @@ type Places map[*release.Object]*Place
 // InOrder returns the matching objects that have a place, earliest first.
 func (places Places) InOrder(r *release.Release, match func(*release.Object) bool) []*release.Object {
 	objects := r.Select(func(o *release.Object) bool { return places[o] != nil && match(o) })
-	slices.SortStableFunc(objects, func(a, b *release.Object) int { return places[a].First().Compare(places[b].First()) })
+	slices.SortStableFunc(objects, func(a, b *release.Object) int {
+		return places[a].First().Compare(places[b].First())
+	})
 	return objects
 }
 
@@ -60,5 +63,7 @@ func (places Places) RunnablesOfHelm(r *release.Release, event release.Events) [
 	if release.Delete.Has(event) {
 		return slices.DeleteFunc(r.RunnablesAt(event), func(o *release.Object) bool { return !o.Hook.Declared })
 	}
-	return slices.DeleteFunc(r.Timeline(event), func(o *release.Object) bool { return !o.IsRunnable() || places[o] == nil })
+	return slices.DeleteFunc(r.Timeline(event), func(o *release.Object) bool {
+		return !o.IsRunnable() || places[o] == nil
+	})
 }

@@ -22,10 +22,12 @@ type Reading struct {
 func Read(o *release.Object) Reading {
 	argo, helm := HookOf(o), release.SplitList(o.Annotation(release.HelmHookAnnotation))
 	reading := Reading{
-		Hook:   argo.Declared || o.HasAnnotation(release.HelmHookAnnotation) && o.Annotation(release.HelmHookAnnotation) != release.CRDInstall,
+		Hook: argo.Declared || o.HasAnnotation(release.HelmHookAnnotation) &&
+			o.Annotation(release.HelmHookAnnotation) != release.CRDInstall,
 		Skip:   argo.Skip,
 		Phases: argo.Phases & release.Sync, Deletes: argo.Phases & release.Delete,
-		Policies: argo.Policies | release.HelmPolicies.Parse(release.SplitList(o.Annotation(release.HelmPolicyAnnotation))),
+		Policies: argo.Policies |
+			release.HelmPolicies.Parse(release.SplitList(o.Annotation(release.HelmPolicyAnnotation))),
 	}
 	if reading.Policies == 0 {
 		reading.Policies = release.BeforeCreation
@@ -40,7 +42,8 @@ func Read(o *release.Object) Reading {
 		if lists(event) {
 			reading.Deletes |= event
 		}
-		if o.Annotation(release.HelmHookAnnotation) == event.String() || o.Annotation(hookAnnotation) == PhaseNames(event) {
+		if o.Annotation(release.HelmHookAnnotation) == event.String() ||
+			o.Annotation(hookAnnotation) == PhaseNames(event) {
 			reading.DeletesAlone |= event
 		}
 	}

@@ -19,7 +19,8 @@ func AddCompareOptions(application *yaml.Node, options []string) error {
 		given := release.SplitList(yaml.Text(application, "metadata", "annotations", compareOptionsAnnotation))
 		name, _, _ := strings.Cut(option, "=")
 		if i := slices.IndexFunc(given, func(other string) bool { return strings.HasPrefix(other, name+"=") }); i < 0 {
-			yaml.Set(yaml.Ensure(application, "metadata", "annotations"), compareOptionsAnnotation, yaml.String(strings.Join(append(given, option), ",")))
+			yaml.Set(yaml.Ensure(application, "metadata", "annotations"), compareOptionsAnnotation,
+				yaml.String(strings.Join(append(given, option), ",")))
 		} else if given[i] != option {
 			return fmt.Errorf("it sets %s", given[i])
 		}
@@ -27,9 +28,11 @@ func AddCompareOptions(application *yaml.Node, options []string) error {
 	return nil
 }
 
-// DiffsOnServer reports whether an Application asks for a diff by dry run, which 3.6 also makes under server-side apply.
+// DiffsOnServer reports whether an Application asks for a diff by dry run, which 3.6 also makes under server-side
+// apply.
 // That dry run is given the ignored fields too.
 func DiffsOnServer(annotations map[string]string, syncOptions []string) bool {
 	options := release.SplitList(annotations[compareOptionsAnnotation])
-	return !slices.Contains(options, NoServerSideDiff) && (slices.Contains(options, finding.ServerSideDiff) || slices.Contains(syncOptions, ServerSide))
+	return !slices.Contains(options, NoServerSideDiff) &&
+		(slices.Contains(options, finding.ServerSideDiff) || slices.Contains(syncOptions, ServerSide))
 }

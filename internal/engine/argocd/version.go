@@ -18,7 +18,8 @@ type Capability struct{ Since Version }
 var (
 	// PostDelete hooks exist. rehook serves no older release.
 	PostDelete = Capability{Version{2, 10}}
-	// KeepsHookFinalizers: the ApplicationSet controller no longer overwrites an application's finalizers from the template.
+	// KeepsHookFinalizers: the ApplicationSet controller no longer overwrites an application's finalizers from the
+	// template.
 	KeepsHookFinalizers = Capability{Version{2, 11}}
 	// AnyKindAsDeleteHook: a delete hook with no health check no longer panics the controller.
 	AnyKindAsDeleteHook = Capability{Version{2, 12}}
@@ -28,7 +29,8 @@ var (
 	AnnotationTracking = Capability{Version{3, 0}}
 	// ComparesWholeCRDs: a CRD's preserveUnknownFields is no longer left out of the diff.
 	ComparesWholeCRDs = Capability{Version{3, 0}}
-	// ReleasesHookFinalizer: that finalizer is also taken off when a sync fails or is stopped, and before a hook is deleted.
+	// ReleasesHookFinalizer: that finalizer is also taken off when a sync fails or is stopped, and before a hook is
+	// deleted.
 	ReleasesHookFinalizer = Capability{Version{3, 4}}
 	// PreDelete hooks exist. Earlier releases silently never run them.
 	PreDelete = Capability{Version{3, 3}}

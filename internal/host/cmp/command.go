@@ -77,7 +77,9 @@ func generate(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		options, files = pipeline.WithChanges(options, probed.Changes), []application.File{{Name: "chart", Data: probed.Manifests}}
+		options, files = pipeline.WithChanges(options, probed.Changes), []application.File{
+			{Name: "chart", Data: probed.Manifests},
+		}
 	case given.forCharts != "":
 		return fmt.Errorf("the parameter %s is for charts, and the source has no Chart.yaml", given.forCharts)
 	case repository.IsKustomization():
@@ -96,13 +98,17 @@ func generate(cmd *cobra.Command) error {
 }
 
 // kustomize builds a kustomization. The options that it returns know the changing fields of its helmCharts.
-func kustomize(ctx context.Context, repository application.Folder, options pipeline.Options) (pipeline.Options, []application.File, error) {
+func kustomize(
+	ctx context.Context, repository application.Folder, options pipeline.Options,
+) (pipeline.Options, []application.File, error) {
 	build, err := repository.Kustomize(os.Getenv, sdk.HelmOfArgoCD(options.ArgoCDVersion))
 	if err != nil {
 		return options, nil, err
 	}
 	defer build.Close()
-	probed, err := volatile.Probe(ctx, build, volatile.Request{Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade"})
+	probed, err := volatile.Probe(ctx, build, volatile.Request{
+		Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade",
+	})
 	if len(probed.Templates) > 0 {
 		options = pipeline.WithChanges(options, probed.Changes)
 	}

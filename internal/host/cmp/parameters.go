@@ -102,7 +102,8 @@ func parseParameters(encoded string) (*parameters, error) {
 		i := slices.IndexFunc(known, func(k parameter) bool { return k.Name == g.Name })
 		switch {
 		case i < 0:
-			return nil, fmt.Errorf("there is no parameter %q; Helm's are named as in spec.source.helm, and rehook's start with %q", g.Name, host.Prefix)
+			return nil, fmt.Errorf("there is no parameter %q; Helm's are named as in spec.source.helm, and rehook's "+
+				"start with %q", g.Name, host.Prefix)
 		case seen[g.Name]:
 			return nil, fmt.Errorf("the parameter %s is given twice", g.Name)
 		case g.String == "" && len(g.Array)+len(g.Map) == 0:
@@ -126,7 +127,9 @@ func (k parameter) accept(g given) error {
 	if k.CollectionType == "array" && g.String != "" {
 		g.Array, g.String = append(g.Array, g.String), ""
 	}
-	for form, used := range map[string]bool{"string": g.String != "", "array": len(g.Array) > 0, "map": len(g.Map) > 0} {
+	for form, used := range map[string]bool{
+		"string": g.String != "", "array": len(g.Array) > 0, "map": len(g.Map) > 0,
+	} {
 		if used && form != k.CollectionType {
 			return fmt.Errorf("its value must stand under the key %q", k.CollectionType)
 		}
@@ -148,24 +151,34 @@ func (p *parameters) option(key, tooltip string) parameter {
 }
 
 func text(name, tooltip string, field *string) parameter {
-	return parameter{Name: name, Tooltip: tooltip, CollectionType: "string", take: func(g given) error { *field = g.String; return nil }}
+	return parameter{Name: name, Tooltip: tooltip, CollectionType: "string", take: func(g given) error {
+		*field = g.String
+		return nil
+	}}
 }
 
 func list(name, tooltip string, field *[]string) parameter {
-	return parameter{Name: name, Tooltip: tooltip, CollectionType: "array", take: func(g given) error { *field = g.Array; return nil }}
+	return parameter{Name: name, Tooltip: tooltip, CollectionType: "array", take: func(g given) error {
+		*field = g.Array
+		return nil
+	}}
 }
 
 func dictionary(name, tooltip string, field *map[string]string) parameter {
-	return parameter{Name: name, Tooltip: tooltip, CollectionType: "map", take: func(g given) error { *field = g.Map; return nil }}
+	return parameter{
+		Name: name, Tooltip: tooltip, CollectionType: "map", take: func(g given) error { *field = g.Map; return nil },
+	}
 }
 
 func toggle(name, tooltip string, field *bool) parameter {
-	return parameter{Name: name, Tooltip: tooltip, ItemType: "boolean", CollectionType: "string", take: func(g given) (err error) {
-		if *field, err = strconv.ParseBool(g.String); err != nil {
-			return errors.New("it must be true or false")
-		}
-		return nil
-	}}
+	return parameter{
+		Name: name, Tooltip: tooltip, ItemType: "boolean", CollectionType: "string", take: func(g given) (err error) {
+			if *field, err = strconv.ParseBool(g.String); err != nil {
+				return errors.New("it must be true or false")
+			}
+			return nil
+		},
+	}
 }
 
 // ReadParameters reads an Application's spec.source.plugin.parameters, for a caller that renders in the plugin's place.

@@ -10,8 +10,10 @@ import (
 
 // FuzzParseParameters checks that no option of rehook's is lost from parameters that are accepted.
 func FuzzParseParameters(f *testing.F) {
-	f.Add(`[{"name": "valueFiles", "array": ["a.yaml"]}, {"name": "parameters", "map": {"a": "b"}}, {"name": "skipCrds", "string": "true"}]`)
-	f.Add(`[{"name": "rehook.accept", "string": "ttl", "array": ["needs"]}, {"name": "rehook.exact"}, {"name": "rehook.exact", "string": "true"}]`)
+	f.Add(`[{"name": "valueFiles", "array": ["a.yaml"]}, {"name": "parameters", "map": {"a": "b"}}, {"name": ` +
+		`"skipCrds", "string": "true"}]`)
+	f.Add(`[{"name": "rehook.accept", "string": "ttl", "array": ["needs"]}, {"name": "rehook.exact"}, {"name": ` +
+		`"rehook.exact", "string": "true"}]`)
 	f.Add(`[{"name": "rehook.config", "string": "kind: RehookConfig"}, {"name": "version", "string": "v3"}]`)
 	f.Fuzz(func(t *testing.T, encoded string) {
 		p, err := parseParameters(encoded)

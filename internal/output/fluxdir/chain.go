@@ -36,7 +36,8 @@ type stage struct {
 }
 
 func newChain(dir string, r *release.Release, options Options) (*chain, error) {
-	c := &chain{release: r, options: options, namespace: cmp.Or(options.Namespace, defaultNamespace), target: cmp.Or(r.Namespace, "default")}
+	c := &chain{release: r, options: options, namespace: cmp.Or(options.Namespace,
+		defaultNamespace), target: cmp.Or(r.Namespace, "default")}
 	var sourceErr, pathErr, nameErr, settingsErr error
 	c.settings, settingsErr = options.settings(dir)
 	c.source, sourceErr = options.source()
@@ -81,7 +82,8 @@ func (s *stage) withAccountsFirst() []*stage {
 			rest.objects = append(rest.objects, o)
 		}
 	}
-	if len(accounts.objects) == 0 || !slices.ContainsFunc(s.objects, func(o *release.Object) bool { return o.Is("", "Pod") }) {
+	if len(accounts.objects) == 0 ||
+		!slices.ContainsFunc(s.objects, func(o *release.Object) bool { return o.Is("", "Pod") }) {
 		return []*stage{s}
 	}
 	return []*stage{accounts, rest}
@@ -94,7 +96,9 @@ func (c *chain) nameOf(folder string) string {
 func (c *chain) kustomization(name, folder string, role roles) kustomization {
 	return kustomization{
 		APIVersion: "kustomize.toolkit.fluxcd.io/v1", Kind: "Kustomization",
-		Metadata: metadata{Name: name, Namespace: c.namespace, Labels: map[string]string{release.ManagedByLabel: release.ManagedByRehook}},
+		Metadata: metadata{Name: name, Namespace: c.namespace, Labels: map[string]string{
+			release.ManagedByLabel: release.ManagedByRehook,
+		}},
 		Spec: spec{
 			SourceRef: c.source, Path: "./" + path.Join(c.path, folder),
 			Interval: cmp.Or(c.options.Interval, "10m"), RetryInterval: "1m", Timeout: cmp.Or(c.options.Timeout, "5m"),
@@ -128,14 +132,16 @@ func (c *chain) links() []kustomization {
 		spec := link(s.Name, ofStages)
 		// Flux prunes only what these labels give to the pruning Kustomization.
 		spec.CommonMetadata.Labels = map[string]string{
-			"kustomize.toolkit.fluxcd.io/name": c.nameOf(inventoryFolder), "kustomize.toolkit.fluxcd.io/namespace": c.namespace,
+			"kustomize.toolkit.fluxcd.io/name":      c.nameOf(inventoryFolder),
+			"kustomize.toolkit.fluxcd.io/namespace": c.namespace,
 		}
 		switch {
 		case s.Phase != engine.ReleasePhase:
 			c.awaitHooks(spec, s)
 			if s.NoWait && i+1 < len(c.stages) && !c.stages[i+1].NoWait {
 				// The workloads can get ready now, and the next hook needs them to.
-				spec.Wait, spec.HealthChecks = false, append(c.checks(s, func(o *release.Object) bool { return o.IsRunnable() }), unchecked...)
+				spec.Wait, spec.HealthChecks = false,
+					append(c.checks(s, func(o *release.Object) bool { return o.IsRunnable() }), unchecked...)
 			}
 		case c.waitsForRelease():
 			c.awaitRelease(spec, s)
@@ -147,9 +153,10 @@ func (c *chain) links() []kustomization {
 	inventory.Prune, inventory.HealthChecks = true, unchecked
 	for i, k := range links {
 		// The root would fill in the variables of a stage's patches a first time. Only names to wait for need that.
-		if yaml.Get(c.settings, "postBuild") != nil && !slices.ContainsFunc(k.Spec.HealthChecks, func(check reference) bool {
-			return strings.Contains(check.Name+check.Namespace, "${")
-		}) {
+		if yaml.Get(c.settings, "postBuild") != nil &&
+			!slices.ContainsFunc(k.Spec.HealthChecks, func(check reference) bool {
+				return strings.Contains(check.Name+check.Namespace, "${")
+			}) {
 			links[i].Metadata.Annotations = map[string]string{"kustomize.toolkit.fluxcd.io/substitute": "disabled"}
 		}
 	}

@@ -31,7 +31,8 @@ setRoleBindingSubjects: none
 // The inventory must not write: it may still be at the revision before.
 var neverUpdate = patch{
 	Target: patchTarget{AnnotationSelector: flux.ApplyAnnotation + " notin (Ignore,ignore)"},
-	Patch:  "kind: Any\nmetadata:\n  name: any\n  annotations:\n    " + flux.ApplyAnnotation + ": " + flux.IfNotPresent + "\n",
+	Patch: "kind: Any\nmetadata:\n  name: any\n  annotations:\n    " + flux.ApplyAnnotation + ": " +
+		flux.IfNotPresent + "\n",
 }
 
 // fileSet is files, with an error in making them.

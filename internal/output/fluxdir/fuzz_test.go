@@ -29,7 +29,8 @@ func FuzzSettings(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if written, _ := readYAML(filepath.Join(dir, rootFile)); isOwn(written) && (!yaml.IsMap(settings) || checkSettings(settings) != nil) {
+		if written, _ := readYAML(filepath.Join(dir, rootFile)); isOwn(written) &&
+			(!yaml.IsMap(settings) || checkSettings(settings) != nil) {
 			t.Errorf("accepted %s", yaml.Canonical(nil, settings))
 		}
 		if _, err := (kustomization{settings: (&chain{settings: settings}).settingsOf(ofStages)}).node(); err != nil {

@@ -56,7 +56,8 @@ func (c *chain) awaitRelease(spec *spec, s *stage) {
 	}
 	spec.Wait = !slices.ContainsFunc(s.objects, func(o *release.Object) bool {
 		// A custom resource may get ready only through a post hook.
-		return o.IsClaim() && !mounted[o.Key] || o.IsRunnable() && flux.IsCreatedOnce(o) || o.IsCustom() && !isAwaited(o)
+		return o.IsClaim() && !mounted[o.Key] || o.IsRunnable() && flux.IsCreatedOnce(o) ||
+			o.IsCustom() && !isAwaited(o)
 	})
 	if !spec.Wait {
 		spec.HealthChecks = c.checks(s, isAwaited)
@@ -69,7 +70,8 @@ func (c *chain) checks(s *stage, match func(*release.Object) bool) []reference {
 	var checks []reference
 	for _, o := range s.objects {
 		if match(o) {
-			checks = append(checks, reference{APIVersion: o.Origin().APIVersion, Kind: o.Kind, Name: o.Name, Namespace: cmp.Or(o.Namespace, c.target)})
+			checks = append(checks, reference{APIVersion: o.Origin().
+				APIVersion, Kind: o.Kind, Name: o.Name, Namespace: cmp.Or(o.Namespace, c.target)})
 		}
 	}
 	return checks

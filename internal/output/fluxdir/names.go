@@ -65,7 +65,8 @@ func committedYAML(file string) *yaml.Node {
 	if checkout == "" {
 		return nil
 	}
-	text, _ := exec.CommandContext(context.Background(), "git", "-C", checkout, "cat-file", "blob", "HEAD:"+inside).Output()
+	text, _ := exec.CommandContext(context.Background(), "git", "-C", checkout, "cat-file", "blob", "HEAD:"+inside).
+		Output()
 	root, _ := yaml.Fragment(text).Parse()
 	return root
 }
@@ -73,7 +74,8 @@ func committedYAML(file string) *yaml.Node {
 var collision = &finding.Cause{
 	Rule: finding.RuleFluxName, Grade: finding.Differs, Title: "Two releases may prune each other's objects",
 	Message: "%s Kustomization named %s. In one cluster, each release would prune the other's objects.",
-	Remedy:  finding.Say("Give one of the two another `--flux-name`. So that Flux deletes nothing, first set `prune: false` on its live Kustomizations, and then delete its flux.yaml."),
+	Remedy: finding.Say("Give one of the two another `--flux-name`. So that Flux deletes nothing, first set `prune: " +
+		"false` on its live Kustomizations, and then delete its flux.yaml."),
 }
 
 // Collisions warns where the release's Kustomizations have, or may have, the names of another release's.
@@ -108,7 +110,8 @@ func (c *chain) namesakeBeside(dir string) (folder, name string) {
 		for _, pair := range [][3]string{{c.name, other, folder}, {other, c.name, dir}} {
 			// Each Kustomization but the root has a folder.
 			if stage, found := strings.CutPrefix(pair[0], pair[1]+"-"); found {
-				if _, err := os.Stat(filepath.Join(pair[2], stage, kustomizeName)); err == nil || stage == inventoryFolder {
+				if _, err := os.Stat(filepath.Join(pair[2], stage, kustomizeName)); err == nil ||
+					stage == inventoryFolder {
 					return folder, pair[0]
 				}
 			}

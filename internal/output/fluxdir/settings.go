@@ -43,8 +43,10 @@ var settingRoles = map[string]roles{
 
 // refusedSettings says what to do instead.
 var refusedSettings = map[string]string{
-	"sourceRef": "use --flux-source", "path": "use --flux-path", "wait": "use --wait", "targetNamespace": "use --namespace",
-	"namePrefix": beforeRehook, "nameSuffix": beforeRehook, "components": beforeRehook, "ignoreMissingComponents": beforeRehook,
+	"sourceRef": "use --flux-source", "path": "use --flux-path", "wait": "use --wait",
+	"targetNamespace": "use --namespace",
+	"namePrefix":      beforeRehook, "nameSuffix": beforeRehook, "components": beforeRehook,
+	"ignoreMissingComponents": beforeRehook,
 }
 
 const beforeRehook = "each stage is built alone, so run kustomize with it before rehook"
@@ -63,7 +65,9 @@ func checkSettings(settings *yaml.Node) error {
 			return fmt.Errorf("%q is no field of a Flux Kustomization's spec", key)
 		}
 	}
-	if slices.ContainsFunc(yaml.Items(settings, "patches"), func(patch *yaml.Node) bool { return yaml.Get(patch, "target") == nil }) {
+	if slices.ContainsFunc(yaml.Items(settings, "patches"), func(patch *yaml.Node) bool {
+		return yaml.Get(patch, "target") == nil
+	}) {
 		return errors.New("each patch needs a target: one without fails in the stages that lack its object")
 	}
 	for key := range yaml.Fields(settings, "commonMetadata", "labels") {
@@ -74,7 +78,8 @@ func checkSettings(settings *yaml.Node) error {
 	return nil
 }
 
-// settings returns the option's. Without it, the folder keeps those that it has, with what the user has added to its root.
+// settings returns the option's. Without it, the folder keeps those that it has, with what the user has added to its
+// root.
 func (o Options) settings(dir string) (*yaml.Node, error) {
 	if o.Spec != "" {
 		return parseSettings(o.Spec)

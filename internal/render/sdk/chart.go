@@ -117,7 +117,8 @@ func (r *Renderer) render(ctx context.Context, request volatile.Request) (volati
 	rendered.APIVersions = p.apiVersions()
 	functions := p.functions()
 	watch(functions, request, &rendered)
-	files, err := engine.Engine{EnableDNS: r.enableDNS, CustomTemplateFuncs: functions}.RenderWithContext(ctx, p.chart, scope)
+	files, err := engine.Engine{EnableDNS: r.enableDNS, CustomTemplateFuncs: functions}.RenderWithContext(ctx,
+		p.chart, scope)
 	if err != nil {
 		return rendered, err // it tells whether an answer to lookup might help
 	}

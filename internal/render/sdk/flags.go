@@ -25,15 +25,18 @@ func (Charts) AddFlags(flags *pflag.FlagSet) volatile.Renderer {
 	flags.StringArrayVar(&r.Values.LiteralValues, "set-literal", nil, "set a string with no escapes, as `KEY=TEXT`")
 
 	r.Helm = majorOfParent()
-	flags.Var(&r.Helm, "helm-version", "render as Helm of this `MAJOR` version, 3 or 4; by default the one that runs the plugin")
+	flags.Var(&r.Helm, "helm-version",
+		"render as Helm of this `MAJOR` version, 3 or 4; by default the one that runs the plugin")
 	flags.StringVar(&r.KubeVersion, "kube-version", "", "the Kubernetes `VERSION` that templates see")
 	flags.StringSliceVarP(&r.APIVersions, "api-versions", "a", nil, "one more `API` that templates see (repeatable)")
 	flags.BoolVar(&r.IncludeCRDs, "include-crds", false, "include the chart's crds folder")
 	flags.BoolVar(&r.SkipTests, "skip-tests", false, "leave out test hooks")
 	flags.BoolVar(&r.isUpgrade, "is-upgrade", false, "set .Release.IsUpgrade instead of .Release.IsInstall")
-	flags.BoolVar(&r.SkipSchemaValidation, "skip-schema-validation", false, "do not check values against the chart's schema")
+	flags.BoolVar(&r.SkipSchemaValidation, "skip-schema-validation", false,
+		"do not check values against the chart's schema")
 	flags.BoolVar(&r.enableDNS, "enable-dns", false, "let templates look up host names")
-	flags.BoolVar(&r.dependencyUpdate, "dependency-update", false, "resolve missing dependencies afresh, not from Chart.lock")
+	flags.BoolVar(&r.dependencyUpdate, "dependency-update", false,
+		"resolve missing dependencies afresh, not from Chart.lock")
 
 	flags.StringVar(&r.source.Version, "version", "", "the chart's `VERSION`, or a range (default: the latest)")
 	flags.BoolVar(&r.devel, "devel", false, "consider pre-releases too")
@@ -44,10 +47,12 @@ func (Charts) AddFlags(flags *pflag.FlagSet) volatile.Renderer {
 	flags.StringVar(&r.source.CaFile, "ca-file", "", "trust the authorities in this `FILE`")
 	flags.StringVar(&r.source.CertFile, "cert-file", "", "the client certificate's `FILE`")
 	flags.StringVar(&r.source.KeyFile, "key-file", "", "the client key's `FILE`")
-	flags.BoolVar(&r.source.InsecureSkipTLSverify, "insecure-skip-tls-verify", false, "do not check the server's certificate")
+	flags.BoolVar(&r.source.InsecureSkipTLSverify, "insecure-skip-tls-verify", false,
+		"do not check the server's certificate")
 	flags.BoolVar(&r.source.PlainHTTP, "plain-http", false, "reach a registry without TLS")
 	flags.BoolVar(&r.source.Verify, "verify", false, "check the package's signature")
-	flags.StringVar(&r.source.Keyring, "keyring", "", "the `FILE` of public keys for --verify (default: GnuPG's pubring.gpg)")
+	flags.StringVar(&r.source.Keyring, "keyring", "",
+		"the `FILE` of public keys for --verify (default: GnuPG's pubring.gpg)")
 	home, _ := os.UserHomeDir()
 	r.source.Keyring = filepath.Join(cmp.Or(os.Getenv("GNUPGHOME"), filepath.Join(home, ".gnupg")), "pubring.gpg")
 
@@ -68,7 +73,8 @@ func (Charts) SwallowedNamespace() string {
 		return ""
 	}
 	overrides := &clientcmd.ConfigOverrides{CurrentContext: os.Getenv("HELM_KUBECONTEXT")}
-	usual, _, _ := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), overrides).Namespace()
+	usual, _, _ := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(
+		clientcmd.NewDefaultClientConfigLoadingRules(), overrides).Namespace()
 	if passed == cmp.Or(usual, "default") {
 		return ""
 	}

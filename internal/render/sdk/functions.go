@@ -25,7 +25,8 @@ var (
 	})
 )
 
-// watch replaces lookup, the clock and the random functions with ones that obey the request, and note their calls in rendered.
+// watch replaces lookup, the clock and the random functions with ones that obey the request, and note their calls in
+// rendered.
 func watch(functions template.FuncMap, request volatile.Request, rendered *volatile.Rendered) {
 	functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 		rendered.LooksUp = true
@@ -94,7 +95,8 @@ func pinned(function string, args []reflect.Value) []string {
 		panic(err)
 	}
 	var certificate struct{ Cert, Key string }
-	if volatile.Functions[function].Result == volatile.Certificate && json.Unmarshal([]byte(text.String()), &certificate) == nil {
+	if volatile.Functions[function].Result == volatile.Certificate &&
+		json.Unmarshal([]byte(text.String()), &certificate) == nil {
 		return []string{certificate.Cert, certificate.Key}
 	}
 	return []string{text.String()}

@@ -95,10 +95,13 @@ func (h *helm3) functions() template.FuncMap {
 		return ""
 	}}
 	for _, name := range []string{
-		"mustToYaml", "mustToToml", "mustToDuration", "durationSeconds", "durationMilliseconds", "durationMicroseconds", "durationNanoseconds",
+		"mustToYaml", "mustToToml", "mustToDuration", "durationSeconds", "durationMilliseconds", "durationMicroseconds",
+		"durationNanoseconds",
 		"durationMinutes", "durationHours", "durationDays", "durationWeeks", "durationRoundTo", "durationTruncateTo",
 	} {
-		functions[name] = func(...any) (string, error) { return "", fmt.Errorf("function %q not defined in Helm 3", name) }
+		functions[name] = func(...any) (string, error) {
+			return "", fmt.Errorf("function %q not defined in Helm 3", name)
+		}
 	}
 	return functions
 }

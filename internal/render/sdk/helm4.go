@@ -36,12 +36,15 @@ func (h *helm4) outline() *helmchart.Chart { return outlineOf(h.chart) }
 func outlineOf(chart *chart4.Chart) *helmchart.Chart {
 	dependencies := func(from []*chart4.Dependency) (to []*helmchart.Dependency) {
 		for _, d := range from {
-			to = append(to, &helmchart.Dependency{Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias})
+			to = append(to, &helmchart.Dependency{
+				Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias,
+			})
 		}
 		return to
 	}
 	outline := &helmchart.Chart{Schema: chart.Schema, Metadata: &helmchart.Metadata{
-		Name: chart.Name(), Version: chart.Metadata.Version, Type: chart.Metadata.Type, Dependencies: dependencies(chart.Metadata.Dependencies),
+		Name: chart.Name(), Version: chart.Metadata.Version, Type: chart.Metadata.Type,
+		Dependencies: dependencies(chart.Metadata.Dependencies),
 	}}
 	if chart.Lock != nil {
 		outline.Lock = &helmchart.Lock{Dependencies: dependencies(chart.Lock.Dependencies)}

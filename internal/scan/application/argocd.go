@@ -176,7 +176,8 @@ func (r Folder) withOverrides(source Source, application string) (Source, error)
 			return source, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	merged.RepoURL, merged.TargetRevision, merged.Path, merged.Chart = source.RepoURL, source.TargetRevision, source.Path, source.Chart
+	merged.RepoURL, merged.TargetRevision, merged.Path, merged.Chart = source.RepoURL, source.TargetRevision,
+		source.Path, source.Chart
 	return merged, nil
 }
 

@@ -39,7 +39,9 @@ func (r *Renderer) stage(ctx context.Context, folder Folder, noDefaults bool) (s
 			return "", err
 		}
 		if noDefaults {
-			chart.Raw = slices.DeleteFunc(chart.Raw, func(file *helmchart.File) bool { return file.Name == chartutil.ValuesfileName })
+			chart.Raw = slices.DeleteFunc(chart.Raw, func(file *helmchart.File) bool {
+				return file.Name == chartutil.ValuesfileName
+			})
 		}
 		if err := writeChart(dir, chart); err != nil {
 			return "", err
@@ -77,18 +79,23 @@ func (r Folder) load() (*helmchart.Chart, error) {
 func missingDependencies(chart *helmchart.Chart) []helmchart.Dependency {
 	var missing []helmchart.Dependency
 	for _, declared := range chart.Metadata.Dependencies {
-		if slices.ContainsFunc(chart.Dependencies(), func(c *helmchart.Chart) bool { return c.Name() == declared.Name }) {
+		if slices.ContainsFunc(chart.Dependencies(), func(c *helmchart.Chart) bool {
+			return c.Name() == declared.Name
+		}) {
 			continue
 		}
 		wanted := *declared
 		if chart.Lock != nil {
 			for _, locked := range chart.Lock.Dependencies {
-				if locked != nil && locked.Name == declared.Name && chartutil.IsCompatibleRange(declared.Version, locked.Version) {
+				if locked != nil && locked.Name == declared.Name &&
+					chartutil.IsCompatibleRange(declared.Version, locked.Version) {
 					wanted.Version = locked.Version
 				}
 			}
 		}
-		if !slices.ContainsFunc(missing, func(d helmchart.Dependency) bool { return d.Name == wanted.Name && d.Version == wanted.Version }) {
+		if !slices.ContainsFunc(missing, func(d helmchart.Dependency) bool {
+			return d.Name == wanted.Name && d.Version == wanted.Version
+		}) {
 			missing = append(missing, wanted)
 		}
 	}
@@ -108,12 +115,16 @@ func (r *Renderer) dependencyFolder(
 	case isLocal:
 		folder, err = parent.Sub(path)
 	default:
-		folder, err = r.packaged(ctx, fetch.Chart{Repository: address, Name: dependency.Name, Version: dependency.Version})
+		folder, err = r.packaged(ctx, fetch.Chart{
+			Repository: address, Name: dependency.Name, Version: dependency.Version,
+		})
 	}
 	return folder, err
 }
 
-func (r *Renderer) dependency(ctx context.Context, parent Folder, dependency helmchart.Dependency) (*helmchart.Chart, error) {
+func (r *Renderer) dependency(
+	ctx context.Context, parent Folder, dependency helmchart.Dependency,
+) (*helmchart.Chart, error) {
 	folder, err := r.dependencyFolder(ctx, parent, dependency)
 	if err != nil {
 		return nil, err

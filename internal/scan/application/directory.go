@@ -55,7 +55,8 @@ func (r Folder) directory(options directorySource, config string) ([]File, error
 			return err
 		}
 		data, err := r.read(resolved)
-		if err == nil && resolved != configFile && !bytes.Contains(data, []byte("+argocd:skip-file-rendering")) && (extension == ".json" || !isOtherYAML(data)) {
+		if err == nil && resolved != configFile && !bytes.Contains(data, []byte("+argocd:skip-file-rendering")) &&
+			(extension == ".json" || !isOtherYAML(data)) {
 			inputs = append(inputs, File{Name: r.name(location), Data: data})
 		}
 		return err
@@ -83,5 +84,6 @@ func isOtherYAML(data []byte) bool {
 
 // Mentions says whether a file holds an ASCII word, also in UTF-16.
 func Mentions(data []byte, word string) bool {
-	return bytes.Contains(data, []byte(word)) || bytes.Contains(data, []byte(strings.Join(strings.Split(word, ""), "\x00")))
+	return bytes.Contains(data, []byte(word)) ||
+		bytes.Contains(data, []byte(strings.Join(strings.Split(word, ""), "\x00")))
 }

@@ -55,7 +55,9 @@ func (h HelmRelease) isBeta() bool { return strings.Contains(h.APIVersion, "beta
 // OpenHelmRelease fetches the chart of a HelmRelease, and gathers its values.
 func (r *Renderer) OpenHelmRelease(ctx context.Context, given HelmRelease, lookup Lookup) (*Release, error) {
 	spec, namespace := given.Spec, given.Metadata.Namespace
-	release := &Release{Tool: Helm, Name: given.releaseName(), Namespace: cmp.Or(spec.TargetNamespace, namespace), renderer: r}
+	release := &Release{
+		Tool: Helm, Name: given.releaseName(), Namespace: cmp.Or(spec.TargetNamespace, namespace), renderer: r,
+	}
 	release.env = r.environment(map[string]string{"NAMESPACE": cmp.Or(release.Namespace, "default")})
 	release.helm = HelmOptions{
 		Major: sdk.Helm4, SkipSchemaValidation: spec.Install.DisableSchemaValidation,

@@ -66,7 +66,8 @@ func WorkingFolder(sourcePath string) (Folder, error) {
 		source, err = filepath.EvalSymlinks(source)
 	}
 	root := source
-	for rest := path.Clean("/" + sourcePath); rest != "/" && path.Base(rest) == filepath.Base(root); rest = path.Dir(rest) {
+	for rest := path.Clean("/" + sourcePath); rest != "/" &&
+		path.Base(rest) == filepath.Base(root); rest = path.Dir(rest) {
 		root = filepath.Dir(root)
 	}
 	return Folder{root: root, source: source}, err
@@ -107,7 +108,8 @@ func (r Folder) confine(location string) (string, error) {
 	if _, err := r.confine(filepath.Dir(location)); err != nil {
 		return "", err
 	}
-	if target, err := os.Readlink(location); err == nil && (filepath.IsAbs(target) || !r.contains(filepath.Join(filepath.Dir(location), target))) {
+	if target, err := os.Readlink(location); err == nil &&
+		(filepath.IsAbs(target) || !r.contains(filepath.Join(filepath.Dir(location), target))) {
 		return "", errOutside
 	}
 	return "", fs.ErrNotExist

@@ -62,10 +62,11 @@ func (r Folder) Chart(p HelmOptions, env Environment, isUpgrade bool) (*Chart, e
 			return nil, err
 		}
 	}
-	s := &Chart{Folder: r, env: env, options: p, temporary: map[string]string{}, renderer: sdk.NewRenderer(), Request: volatile.Request{
-		Name: p.ReleaseName, Chart: cmp.Or(p.staged, r.source), IsUpgrade: isUpgrade,
-		Namespace: cmp.Or(p.Namespace, env("ARGOCD_APP_NAMESPACE")),
-	}}
+	s := &Chart{Folder: r, env: env, options: p, temporary: map[string]string{}, renderer: sdk.NewRenderer(),
+		Request: volatile.Request{
+			Name: p.ReleaseName, Chart: cmp.Or(p.staged, r.source), IsUpgrade: isUpgrade,
+			Namespace: cmp.Or(p.Namespace, env("ARGOCD_APP_NAMESPACE")),
+		}}
 	helm := s.renderer
 	helm.Helm = p.Major
 	helm.IncludeCRDs, helm.SkipTests, helm.SkipSchemaValidation = !p.SkipCRDs, p.SkipTests, p.SkipSchemaValidation
@@ -160,7 +161,9 @@ func (s *Chart) place(name string) (Folder, string, error) {
 		return s.Folder, s.env.expand(name), nil
 	}
 	if s.options.others == nil {
-		return Folder{}, "", errors.New("Argo CD does not hand other sources to a plugin; use rehook's Helm stand-in") //nolint:staticcheck // a name
+		return Folder{}, "",
+			errors.New(
+				"Argo CD does not hand other sources to a plugin; use rehook's Helm stand-in") //nolint:staticcheck // a name
 	}
 	ref, rest, _ := strings.Cut(name[1:], "/")
 	folder, err := s.options.others(ref)

@@ -17,13 +17,16 @@ import (
 )
 
 // inflate renders an entry of helmCharts, as kustomize build --enable-helm would.
-func (r *Release) inflate(ctx context.Context, folder Folder, given types.HelmChart, k *types.Kustomization) ([]byte, error) {
+func (r *Release) inflate(
+	ctx context.Context, folder Folder, given types.HelmChart, k *types.Kustomization,
+) ([]byte, error) {
 	chart, err := r.renderer.chartOf(ctx, folder, given, k)
 	if err != nil {
 		return nil, err
 	}
 	options := HelmOptions{
-		ReleaseName: cmp.Or(given.ReleaseName, given.NameTemplate, "release-name"), Namespace: cmp.Or(given.Namespace, k.Namespace, "default"),
+		ReleaseName: cmp.Or(given.ReleaseName, given.NameTemplate, "release-name"),
+		Namespace:   cmp.Or(given.Namespace, k.Namespace, "default"),
 		KubeVersion: given.KubeVersion, APIVersions: given.ApiVersions, owner: r.renderer,
 		SkipCRDs: !given.IncludeCRDs, SkipTests: given.SkipTests, Major: r.renderer.Helm,
 		download: func(address string) ([]byte, error) { return r.renderer.Fetcher.URL(ctx, address) },

@@ -32,8 +32,9 @@ func (r Folder) Kustomize(env Environment, helm sdk.Major) (*Build, error) {
 	return &Build{release: Release{Folder: r, Tool: Kustomize, renderer: renderer, env: env}}, nil
 }
 
-// Render implements [source.Renderer]. Each chart obeys the request's IsUpgrade and Pinned. If the request has a Cluster,
-// a chart's lookup finds its own first render, since kustomize may have renamed the objects. The first call must end before another starts.
+// Render implements [source.Renderer]. Each chart obeys the request's IsUpgrade and Pinned.
+// If the request has a Cluster, a chart's lookup finds its own first render, since kustomize may have renamed the
+// objects. The first call must end before another starts.
 func (b *Build) Render(ctx context.Context, request volatile.Request) (volatile.Rendered, error) {
 	all, position := volatile.Rendered{Templates: map[string][]byte{}}, 0
 	release := b.release

@@ -18,10 +18,12 @@ type remoteBase struct{ repository, path, revision string }
 
 var remoteHost = regexp.MustCompile(`^(?:[a-z]+://[^/]*/|[^/:]*[/:])`)
 
-// parseRemoteBase reads kustomize's form of a folder in a git repository. It reports false for the address of a single file.
+// parseRemoteBase reads kustomize's form of a folder in a git repository.
+// It reports false for the address of a single file.
 func parseRemoteBase(entry string) (remoteBase, bool) {
 	address, query, _ := strings.Cut(strings.TrimPrefix(entry, "git::"), "?")
-	if extension := path.Ext(address); strings.HasPrefix(address, "http") && (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+	if extension := path.Ext(address); strings.HasPrefix(address, "http") &&
+		(extension == ".yaml" || extension == ".yml" || extension == ".json") {
 		return remoteBase{}, false
 	}
 	values, _ := url.ParseQuery(query) // kustomize passes over a bad query too

@@ -44,7 +44,9 @@ func (d *sourceDisk) ReadFile(name string) ([]byte, error) {
 }
 
 func (r *Release) kustomize(ctx context.Context) (Rendered, error) {
-	disk := &sourceDisk{confinedDisk: &confinedDisk{filesys.MakeFsOnDisk(), []Folder{r.Folder}}, release: r, files: map[string][]byte{}}
+	disk := &sourceDisk{
+		confinedDisk: &confinedDisk{filesys.MakeFsOnDisk(), []Folder{r.Folder}}, release: r, files: map[string][]byte{},
+	}
 	if err := disk.prepare(ctx, r.Folder, true); err != nil {
 		return Rendered{}, err
 	}
@@ -68,7 +70,9 @@ func (r *Release) kustomize(ctx context.Context) (Rendered, error) {
 	}
 	for _, object := range built.Resources() {
 		if origin, err := object.GetOrigin(); err == nil && origin != nil && origin.Path != "" {
-			rendered.Origins[ObjectID{object.GetKind(), object.GetNamespace(), object.GetName()}] = filepath.Join(r.Dir(), origin.Path)
+			rendered.Origins[ObjectID{
+				object.GetKind(), object.GetNamespace(), object.GetName(),
+			}] = filepath.Join(r.Dir(), origin.Path)
 		}
 	}
 	if !disk.keepsOrigins {
@@ -123,7 +127,8 @@ func (d *sourceDisk) prepare(ctx context.Context, folder Folder, isTop bool) err
 	}
 	// kustomize would warn of this older field on stderr, at each build.
 	if labels := k.CommonLabels; len(labels) > 0 { //nolint:staticcheck // users still write it
-		k.Labels, k.CommonLabels = append(k.Labels, types.Label{Pairs: labels, IncludeSelectors: true}), nil //nolint:staticcheck
+		k.Labels, k.CommonLabels = append(k.Labels, types.Label{Pairs: labels, IncludeSelectors: true}),
+			nil //nolint:staticcheck
 	}
 	for _, list := range [][]string{k.Resources, k.Components, k.Generators, k.Transformers, k.Validators} {
 		for i, entry := range list {
@@ -219,7 +224,8 @@ func (r *Release) override(k *types.Kustomization) {
 	}
 	if len(given.CommonLabels) > 0 {
 		k.Labels = append(k.Labels, types.Label{
-			Pairs: expanded(given.CommonLabels, true), IncludeSelectors: !given.LabelWithoutSelector, IncludeTemplates: given.LabelIncludeTemplates,
+			Pairs: expanded(given.CommonLabels, true), IncludeSelectors: !given.LabelWithoutSelector,
+			IncludeTemplates: given.LabelIncludeTemplates,
 		})
 	}
 	if k.CommonAnnotations == nil {
@@ -229,7 +235,8 @@ func (r *Release) override(k *types.Kustomization) {
 	k.Patches = append(k.Patches, given.Patches...)
 	for _, component := range given.Components {
 		sub, err := r.Sub(component)
-		if !slices.Contains(k.Components, component) && (!given.IgnoreMissingComponents || err == nil && sub.IsKustomization()) {
+		if !slices.Contains(k.Components, component) &&
+			(!given.IgnoreMissingComponents || err == nil && sub.IsKustomization()) {
 			k.Components = append(k.Components, component)
 		}
 	}

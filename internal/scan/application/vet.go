@@ -53,7 +53,8 @@ func (s *Chart) confineDependency(dependency *helmchart.Dependency) error {
 // refuseSchemaFiles refuses a schema that names a file: Helm looks for it from the root of the disk, not in the chart.
 func refuseSchemaFiles(c *helmchart.Chart) error {
 	if reference := fileReference(c.Schema); reference != "" {
-		return fmt.Errorf("the values schema of %s refers to the file %q, outside the repository; the parameter skipSchemaValidation turns schemas off", c.Name(), reference)
+		return fmt.Errorf("the values schema of %s refers to the file %q, outside the repository; the parameter "+
+			"skipSchemaValidation turns schemas off", c.Name(), reference)
 	}
 	for _, dependency := range c.Dependencies() {
 		if err := refuseSchemaFiles(dependency); err != nil {

@@ -122,7 +122,8 @@ func (e *expansion) application(template, parameters object) ([]byte, error) {
 		metadata["finalizers"] = []any{CascadeFinalizer}
 	}
 	metadata["namespace"] = e.Metadata.Namespace
-	application["apiVersion"], application["kind"], application["metadata"] = "argoproj.io/v1alpha1", "Application", metadata
+	application["apiVersion"], application["kind"], application["metadata"] = "argoproj.io/v1alpha1",
+		"Application", metadata
 	text, err := json.Marshal(application)
 	if err != nil || e.Spec.TemplatePatch == "" {
 		return text, err

@@ -15,12 +15,14 @@ import (
 // e2e/scan holds these rules against the real controller.
 
 var repository = fstest.MapFS{
-	"apps/shop/Chart.yaml":       {},
-	"apps/My_Wiki/Chart.yaml":    {},
-	"apps/old/Chart.yaml":        {},
-	"apps/.hidden/Chart.yaml":    {},
-	"clusters/eu/config.json":    {Data: []byte(`{"cluster": {"name": "eu", "size": 3}}`)},
-	"clusters/us/west/list.json": {Data: []byte(`[{"cluster": {"name": "a", "size": 1}}, {"cluster": {"name": "b", "size": 2}}]`)},
+	"apps/shop/Chart.yaml":    {},
+	"apps/My_Wiki/Chart.yaml": {},
+	"apps/old/Chart.yaml":     {},
+	"apps/.hidden/Chart.yaml": {},
+	"clusters/eu/config.json": {Data: []byte(`{"cluster": {"name": "eu", "size": 3}}`)},
+	"clusters/us/west/list.json": {
+		Data: []byte(`[{"cluster": {"name": "a", "size": 1}}, {"cluster": {"name": "b", "size": 2}}]`),
+	},
 }
 
 func expand(spec string) ([]json.RawMessage, error) {
@@ -46,15 +48,24 @@ func expand(spec string) ([]json.RawMessage, error) {
 func named(name string) string { return ", template: {metadata: {name: '" + name + "'}}" }
 
 var cases = map[string]struct{ spec, want string }{
-	"list":           {`generators: [{list: {elements: [{a: p, values: {b: q}}], elementsYaml: "[{a: r}]"}}]` + named("{{a}}-{{ values.b }}"), "p-q r-{{ values.b }}"},
-	"directories":    {`generators: [{git: {directories: [{path: apps/*}, {path: apps/old, exclude: true}]}}]` + named("{{path[0]}}-{{path.basenameNormalized}}"), "apps-my-wiki apps-shop"},
-	"files":          {`generators: [{git: {files: [{path: clusters/*.json}], values: {v: "{{cluster.size}}"}}}]` + named("{{cluster.name}}{{values.v}}-{{path.filename}}"), "eu3-config.json a1-list.json b2-list.json"},
-	"go, prefix":     {`goTemplate: true, generators: [{git: {pathParamPrefix: p, files: [{path: "clusters/**/config.json"}]}}]` + named("{{.cluster.name | upper}}-{{index .p.path.segments 0}}"), "EU-clusters"},
-	"functions":      {`goTemplate: true, generators: [{list: {elements: [{t: "{{ .b }}", b: "Feat/A.long-name"}]}}]` + named("{{tpl .t . | slugify 9}}"), "feat-a"},
-	"selector":       {`generators: [{list: {elements: [{u: "https://a"}, {u: b}, {u: c}]}, selector: {matchExpressions: [{key: u, operator: NotIn, values: ["https://a", c]}]}}]` + named("{{u}}"), "b"},
-	"own template":   {`generators: [{list: {elements: [{a: p}], template: {metadata: {name: "own-{{a}}"}}}}, {list: {elements: [{a: q}], template: {metadata: {name: ""}}}}]` + named("{{a}}"), "own-p q"},
-	"template patch": {`goTemplate: true, generators: [{list: {elements: [{a: true}, {a: false}]}}], templatePatch: "{{if .a}}metadata: {name: patched}{{end}}"` + named("plain"), "patched plain"},
-	"clusters":       {`generators: [{clusters: {}}]` + named("{{nameNormalized}}"), "eu-1 dev in-cluster"},
+	"list": {`generators: [{list: {elements: [{a: p, values: {b: q}}], elementsYaml: "[{a: r}]"}}]` +
+		named("{{a}}-{{ values.b }}"), "p-q r-{{ values.b }}"},
+	"directories": {`generators: [{git: {directories: [{path: apps/*}, {path: apps/old, exclude: true}]}}]` +
+		named("{{path[0]}}-{{path.basenameNormalized}}"), "apps-my-wiki apps-shop"},
+	"files": {`generators: [{git: {files: [{path: clusters/*.json}], values: {v: "{{cluster.size}}"}}}]` +
+		named("{{cluster.name}}{{values.v}}-{{path.filename}}"), "eu3-config.json a1-list.json b2-list.json"},
+	"go, prefix": {`goTemplate: true, generators: [{git: {pathParamPrefix: p, files: [{path: ` +
+		`"clusters/**/config.json"}]}}]` +
+		named("{{.cluster.name | upper}}-{{index .p.path.segments 0}}"), "EU-clusters"},
+	"functions": {`goTemplate: true, generators: [{list: {elements: [{t: "{{ .b }}", b: "Feat/A.long-name"}]}}]` +
+		named("{{tpl .t . | slugify 9}}"), "feat-a"},
+	"selector": {`generators: [{list: {elements: [{u: "https://a"}, {u: b}, {u: c}]}, selector: ` +
+		`{matchExpressions: [{key: u, operator: NotIn, values: ["https://a", c]}]}}]` + named("{{u}}"), "b"},
+	"own template": {`generators: [{list: {elements: [{a: p}], template: {metadata: {name: "own-{{a}}"}}}}, {list: ` +
+		`{elements: [{a: q}], template: {metadata: {name: ""}}}}]` + named("{{a}}"), "own-p q"},
+	"template patch": {`goTemplate: true, generators: [{list: {elements: [{a: true}, {a: false}]}}], templatePatch: ` +
+		`"{{if .a}}metadata: {name: patched}{{end}}"` + named("plain"), "patched plain"},
+	"clusters": {`generators: [{clusters: {}}]` + named("{{nameNormalized}}"), "eu-1 dev in-cluster"},
 	"selected clusters": {
 		`generators: [{clusters: {selector: {matchLabels: {env: dev}}, values: {v: "{{name}}1"}}}]` +
 			named("{{metadata.labels.env}}-{{values.v}}"),
@@ -70,7 +81,8 @@ var cases = map[string]struct{ spec, want string }{
 		`generators: [{pullRequest: {values: {v: "pr-{{number}}"}}}]` + named("{{values.v}}-{{head.ref}}"), "pr-7-x",
 	},
 	"matrix": {`goTemplate: true, generators: [{matrix: {generators: [{list: {elements: [{dir: shop}, {dir: old}]}},
-		{git: {directories: [{path: "apps/{{.dir}}"}], values: {first: "{{.dir}}", own: "{{.path.basename}}"}}}]}}]` + named("{{.values.first}}-{{.values.own}}"), "shop-shop old-old"},
+		{git: {directories: [{path: "apps/{{.dir}}"}], values: {first: "{{.dir}}", own: "{{.path.basename}}"}}}]}}]` +
+		named("{{.values.first}}-{{.values.own}}"), "shop-shop old-old"},
 }
 
 func TestExpand(t *testing.T) {
@@ -88,7 +100,8 @@ func TestExpand(t *testing.T) {
 						Finalizers      []string
 					}
 				}
-				if err := json.Unmarshal(text, &app); err != nil || app.Metadata.Namespace != "argocd" || !slices.Equal(app.Metadata.Finalizers, []string{CascadeFinalizer}) {
+				if err := json.Unmarshal(text, &app); err != nil || app.Metadata.Namespace != "argocd" ||
+					!slices.Equal(app.Metadata.Finalizers, []string{CascadeFinalizer}) {
 					t.Errorf("%v in %s", err, text)
 				}
 				names = append(names, app.Metadata.Name)
@@ -103,12 +116,18 @@ func TestExpand(t *testing.T) {
 func TestFailures(t *testing.T) {
 	const one = "generators: [{list: {elements: [{a: p}]}}]"
 	for spec, want := range map[string]string{
-		"generators: [{list: {elements: [{a: 1}]}}]" + named("x"):                                                         "a must be a string",
-		"generators: [{matrix: {generators: [{list: {elements: [{a: p}]}}, {list: {elements: [{a: q}]}}]}}]" + named("x"): "both of its generators set a",
-		"goTemplate: true, goTemplateOptions: [missingkey=error], " + one + named("{{.b}}"):                               `no entry for key "b"`,
-		"goTemplate: true, goTemplateOptions: [odd], " + one + named("x"):                                                 `no option "odd"`,
-		"goTemplate: true, " + one + named(`{{env "HOME"}}`):                                                              `"env" not defined`,
-		`goTemplate: true, generators: [{list: {elements: [{a: "{{tpl .a .}}"}]}}]` + named("{{tpl .a .}}"):               "calls itself",
+		"generators: [{list: {elements: [{a: 1}]}}]" +
+			named("x"): "a must be a string",
+		"generators: [{matrix: {generators: [{list: {elements: [{a: p}]}}, {list: {elements: [{a: q}]}}]}}]" +
+			named("x"): "both of its generators set a",
+		"goTemplate: true, goTemplateOptions: [missingkey=error], " + one +
+			named("{{.b}}"): `no entry for key "b"`,
+		"goTemplate: true, goTemplateOptions: [odd], " + one +
+			named("x"): `no option "odd"`,
+		"goTemplate: true, " + one +
+			named(`{{env "HOME"}}`): `"env" not defined`,
+		`goTemplate: true, generators: [{list: {elements: [{a: "{{tpl .a .}}"}]}}]` +
+			named("{{tpl .a .}}"): "calls itself",
 
 		"goTemplate: true, " + one + named("{{until 2000000000}}"): "counts further",
 

@@ -66,7 +66,8 @@ func (e *expansion) generate(fields object) ([]object, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("the %s generator: %w", kind, err)
 	}
-	return slices.DeleteFunc(all, func(parameters object) bool { return !selects(g.Selector, flatten(parameters)) }), nil
+	return slices.DeleteFunc(all, func(parameters object) bool { return !selects(g.Selector, flatten(parameters)) }),
+		nil
 }
 
 func (e *expansion) list(g *listGenerator) ([]object, error) {

@@ -125,7 +125,9 @@ func matching(names []string, patterns []pattern, matches func(pattern, name str
 	var found []string
 	for _, name := range names {
 		by := func(exclude bool) bool {
-			return slices.ContainsFunc(patterns, func(p pattern) bool { return p.Exclude == exclude && matches(p.Path, name) })
+			return slices.ContainsFunc(patterns, func(p pattern) bool {
+				return p.Exclude == exclude && matches(p.Path, name)
+			})
 		}
 		if by(false) && !by(true) {
 			found = append(found, name)
@@ -139,9 +141,11 @@ func matchesPath(pattern, name string) bool {
 	return matched
 }
 
-// matchesPathspec is git ls-files, which the controller uses by default: * also matches slashes, and a folder matches its files.
+// matchesPathspec is git ls-files, which the controller uses by default: * also matches slashes, and a folder matches
+// its files.
 func matchesPathspec(pattern, name string) bool {
 	pattern = path.Clean(pattern)
 	flat := strings.NewReplacer("/", "\x00", "[!", "[^")
-	return pattern == "." || strings.HasPrefix(name+"/", pattern+"/") || matchesPath(flat.Replace(pattern), flat.Replace(name))
+	return pattern == "." || strings.HasPrefix(name+"/", pattern+"/") ||
+		matchesPath(flat.Replace(pattern), flat.Replace(name))
 }

@@ -31,12 +31,15 @@ func newLanguage(isGo bool, options []string) (*language, error) {
 		return &language{}, nil
 	}
 	for _, option := range options {
-		if !slices.Contains([]string{"missingkey=default", "missingkey=invalid", "missingkey=zero", "missingkey=error"}, option) {
+		if !slices.Contains([]string{"missingkey=default", "missingkey=invalid", "missingkey=zero", "missingkey=error"},
+			option) {
 			return nil, fmt.Errorf("goTemplateOptions has no option %q", option)
 		}
 	}
 	l := &language{parsed: map[string]*template.Template{}}
-	l.goTemplate = template.New("template").Option(options...).Funcs(functions()).Funcs(template.FuncMap{"tpl": l.tpl()})
+	l.goTemplate = template.New("template").Option(options...).Funcs(functions()).Funcs(template.FuncMap{
+		"tpl": l.tpl(),
+	})
 	return l, nil
 }
 

@@ -56,7 +56,9 @@ func named(all []Object, id application.ObjectID) []Object {
 // nearest returns the objects that share the innermost folder with a file.
 func nearest(all []Object, file string) []Object {
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		within := slices.DeleteFunc(slices.Clone(all), func(o Object) bool { return !strings.HasPrefix(o.Place.File, dir+string(filepath.Separator)) })
+		within := slices.DeleteFunc(slices.Clone(all), func(o Object) bool {
+			return !strings.HasPrefix(o.Place.File, dir+string(filepath.Separator))
+		})
 		if len(within) > 0 {
 			return within
 		}

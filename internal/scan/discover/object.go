@@ -91,8 +91,10 @@ func read(file string, data []byte) (releases, others []Object, err error) {
 			continue
 		}
 		o := Object{
-			ObjectID: application.ObjectID{Kind: kind, Namespace: yaml.Text(metadata, "namespace"), Name: yaml.Text(metadata, "name")},
-			Place:    Place{File: file, Line: m.Place.Line, Index: i, Template: m.Place.Template}, From: file,
+			ObjectID: application.ObjectID{
+				Kind: kind, Namespace: yaml.Text(metadata, "namespace"), Name: yaml.Text(metadata, "name"),
+			},
+			Place: Place{File: file, Line: m.Place.Line, Index: i, Template: m.Place.Template}, From: file,
 		}
 		if o.Text, err = m.Text(); err != nil {
 			return nil, nil, err
@@ -113,7 +115,8 @@ func read(file string, data []byte) (releases, others []Object, err error) {
 			others = append(others, o)
 			continue
 		}
-		o.IsLive = yaml.Get(metadata, "uid") != nil || len(yaml.Items(m.Get("status", "conditions"))) > 0 || m.Get("status", "sync") != nil
+		o.IsLive = yaml.Get(metadata, "uid") != nil || len(yaml.Items(m.Get("status", "conditions"))) > 0 ||
+			m.Get("status", "sync") != nil
 		for _, owner := range yaml.Items(metadata, "ownerReferences") {
 			if yaml.Text(owner, "kind") == ApplicationSet {
 				o.Owner = yaml.Text(owner, "name")
@@ -255,7 +258,8 @@ func (f *Finder) InRender(release *application.Release, rendered application.Ren
 	return found
 }
 
-// declaration finds a kustomization's object in the file that it came from, where its name may lack a prefix or a suffix.
+// declaration finds a kustomization's object in the file that it came from, where its name may lack a prefix or a
+// suffix.
 func (f *Finder) declaration(id application.ObjectID, file string, otherwise Place) Place {
 	file, err := f.Repository.Confine(file)
 	if err != nil {

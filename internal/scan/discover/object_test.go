@@ -7,8 +7,10 @@ import (
 )
 
 func FuzzInFile(f *testing.F) {
-	f.Add([]byte("apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec: {source: {helm: {valuesObject: {a: 1}}}}\n"))
-	f.Add([]byte(`{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": {}}]}`))
+	f.Add([]byte("apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\n" +
+		"spec: {source: {helm: {valuesObject: {a: 1}}}}\n"))
+	f.Add([]byte(`{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": ` +
+		`"HelmRelease", "metadata": {}}]}`))
 	f.Add([]byte("apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: ["))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, o := range inFile("apps.yaml", data) {

@@ -17,9 +17,11 @@ const head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {na
 var (
 	enable     = Settings{Parameters: []Parameter{{Name: "rehook.enabled", Value: "true"}}}
 	everything = Settings{
-		Parameters:        enable.Parameters,
-		IgnoreDifferences: []application.IgnoreDifferences{{Kind: "Secret", Name: "db", JSONPointers: []string{"/data/password"}}},
-		SyncOptions:       []string{"RespectIgnoreDifferences=true"},
+		Parameters: enable.Parameters,
+		IgnoreDifferences: []application.IgnoreDifferences{
+			{Kind: "Secret", Name: "db", JSONPointers: []string{"/data/password"}},
+		},
+		SyncOptions: []string{"RespectIgnoreDifferences=true"},
 	}
 )
 
@@ -73,7 +75,8 @@ var cases = map[string]struct {
 -  source: {chart: shop} # short
 +  source: {chart: shop, helm: {parameters: [{name: rehook.enabled, value: "true"}]}} # short
 `},
-	"the second source's plugin": {Settings{Parameters: []Parameter{{Source: 1, Form: PluginString, Name: "rehook.exact", Value: "true"}}}, `
+	"the second source's plugin": {
+		Settings{Parameters: []Parameter{{Source: 1, Form: PluginString, Name: "rehook.exact", Value: "true"}}}, `
  spec:
    sources:
    - ref: values
@@ -83,7 +86,8 @@ var cases = map[string]struct {
 +      - name: rehook.exact
 +        string: "true"
      path: shop
-`},
+`,
+	},
 	"an anchor that the edit does not reach": {enable, `
  spec:
    project: &name shop
@@ -190,7 +194,9 @@ func TestOnlyTheNewLinesChange(t *testing.T) {
 		"plain":           func(s string) string { return s },
 		"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 		"byte order mark": func(s string) string { return byteOrderMark + s },
-		"before another":  func(s string) string { return "---\n" + s + "---\n" + head + "spec:   {source: {chart: other}}\n" },
+		"before another": func(s string) string {
+			return "---\n" + s + "---\n" + head + "spec:   {source: {chart: other}}\n"
+		},
 	}
 	for name, c := range cases {
 		for form, write := range forms {
@@ -218,7 +224,8 @@ func TestOtherFormsOfFile(t *testing.T) {
 		list: "      helm:\n        parameters:\n        - name: a\n          value: b\n",
 		head + "spec:\n  source:\n    helm:\n%s      values: |\n        no: end": "      parameters:\n" +
 			"      - name: a\n        value: b\n",
-		head + "spec:\n  source:\n    chart: a%s": "\n    helm:\n      parameters:\n      - name: a\n        value: b\n",
+		head + "spec:\n  source:\n    chart: a%s": "\n    helm:\n      parameters:\n      - name: a\n" +
+			"        value: b\n",
 	} {
 		change := Settings{Parameters: []Parameter{{Name: "a", Value: "b"}}}.Apply
 		got, refused := File(fmt.Appendf(nil, text, ""), map[int]Change{0: change})
@@ -229,7 +236,8 @@ func TestOtherFormsOfFile(t *testing.T) {
 }
 
 func TestTemplateKeepsItsCascade(t *testing.T) {
-	const set = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nspec:\n  template:\n    spec: {}\n    metadata:\n      name: a\n"
+	const set = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nspec:\n  template:\n    spec: {}\n" +
+		"    metadata:\n      name: a\n"
 	for policy, want := range map[string]string{
 		"": "      finalizers:\n      - resources-finalizer.argocd.argoproj.io\n      - hook\n",
 		"  syncPolicy: {preserveResourcesOnDeletion: true}\n": "      finalizers:\n      - hook\n",
@@ -242,7 +250,8 @@ func TestTemplateKeepsItsCascade(t *testing.T) {
 }
 
 func TestWhatCannotBeEditedStays(t *testing.T) {
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(head + "spec:\n  source:\n    chart: a\n")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(head +
+		"spec:\n  source:\n    chart: a\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -253,8 +262,9 @@ func TestWhatCannotBeEditedStays(t *testing.T) {
 		source + "{helm: text}": "helm has an unexpected form",
 		head + "spec:\n  sources:\n  - helm: &shared\n      skipCrds: true\n  - helm: *shared\n": "anchor",
 		head + "spec:\n  sources:\n  - &first\n    chart: a\n  - <<: *first\n":                   "anchor",
-		head + "spec:\n  project: default\n":                                                     "source is set elsewhere",
-		utf16:                                                                                    "UTF-8",
+		head + "spec:\n  project: default\n": "source is set " +
+			"elsewhere",
+		utf16: "UTF-8",
 	} {
 		got, refused := File([]byte(text), map[int]Change{0: everything.Apply})
 		if string(got) != text || refused[0] == nil || !strings.Contains(refused[0].Error(), reason) {
@@ -265,7 +275,8 @@ func TestWhatCannotBeEditedStays(t *testing.T) {
 
 func TestSnippetKeepsTheSourcesPlaces(t *testing.T) {
 	got := Snippet(Settings{Parameters: []Parameter{{Source: 1, Name: "rehook.enabled", Value: "true"}}}, 2)
-	want := "spec:\n  sources:\n  - {}\n  - helm:\n      parameters:\n      - name: rehook.enabled\n        value: \"true\"\n"
+	want := "spec:\n  sources:\n  - {}\n  - helm:\n      parameters:\n      - name: rehook.enabled\n" +
+		"        value: \"true\"\n"
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -52,7 +52,9 @@ func editSet(t *testing.T, set string, needs func(name string) Settings) string 
 }
 
 func TestOneMemberIsMended(t *testing.T) {
-	settings := Settings{Parameters: []Parameter{{Form: HelmFile, Name: "a", Value: "b"}}, SyncOptions: []string{"C=true"}}
+	settings := Settings{
+		Parameters: []Parameter{{Form: HelmFile, Name: "a", Value: "b"}}, SyncOptions: []string{"C=true"},
+	}
 	for name, diff := range map[string]string{
 		"the older template form": `
  spec:
@@ -171,7 +173,8 @@ func TestManyMembersGetOneEntry(t *testing.T) {
 	set += "  template:\n    metadata: {name: '{{team}}-db'}\n    spec:\n      destination: {namespace: '{{team}}'}\n"
 	got := editSet(t, set, func(name string) Settings {
 		return Settings{IgnoreDifferences: []application.IgnoreDifferences{{
-			Kind: "Secret", Name: name + "-auth", Namespace: strings.TrimSuffix(name, "-db"), JSONPointers: []string{"/a"},
+			Kind: "Secret", Name: name + "-auth", Namespace: strings.TrimSuffix(name, "-db"),
+			JSONPointers: []string{"/a"},
 		}}}
 	})
 	const want = "      ignoreDifferences:\n      - kind: Secret\n        name: '{{team}}-db-auth'\n" +

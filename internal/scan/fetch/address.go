@@ -26,7 +26,8 @@ func Identity(address string) string {
 		host = host[at+1:]
 	}
 	// After the colon of the short form comes a path, but a registry without a scheme has a port there.
-	if name, tail, found := strings.Cut(host, ":"); found && rest == address && (strings.Contains(address, "@") || strings.Trim(tail, "0123456789") != "") {
+	if name, tail, found := strings.Cut(host, ":"); found && rest == address &&
+		(strings.Contains(address, "@") || strings.Trim(tail, "0123456789") != "") {
 		host = name + "/" + tail
 	}
 	rest = defaultPort.ReplaceAllString(strings.TrimSuffix(host, "/")+"/"+path, "$1$2")

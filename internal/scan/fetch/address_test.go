@@ -9,11 +9,14 @@ import (
 func TestIdentity(t *testing.T) {
 	for want, addresses := range map[string][]string{
 		"git.example.org/team/shop": {
-			"https://git.example.org/team/shop.git", "https://ci:secret@Git.Example.org:443/team/shop/", "git@git.example.org:team/shop.git",
+			"https://git.example.org/team/shop.git", "https://ci:secret@Git.Example.org:443/team/shop/",
+			"git@git.example.org:team/shop.git",
 			"ssh://git@git.example.org:22/team/shop", "git.example.org:team/shop", "git@git.example.org:/team/shop",
 		},
-		"registry.example.org:5000/charts": {"oci://registry.example.org:5000/charts", "registry.example.org:5000/charts"},
-		"/srv/shop":                        {"file:///srv/shop", "/srv/shop/"},
+		"registry.example.org:5000/charts": {
+			"oci://registry.example.org:5000/charts", "registry.example.org:5000/charts",
+		},
+		"/srv/shop": {"file:///srv/shop", "/srv/shop/"},
 	} {
 		for _, address := range addresses {
 			if got := Identity(address); got != want {

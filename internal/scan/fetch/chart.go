@@ -17,7 +17,8 @@ import (
 
 // Chart names a packaged chart.
 type Chart struct {
-	// Repository is an HTTP repository or a registry, with or without oci://. Without a name, it is the chart's whole reference.
+	// Repository is an HTTP repository or a registry, with or without oci://.
+	// Without a name, it is the chart's whole reference.
 	Repository, Name string
 	// Version is a version, a range or, in a registry, a digest.
 	Version         string
@@ -32,7 +33,9 @@ func (c Chart) String() string {
 func (f *Fetcher) Chart(ctx context.Context, chart Chart) (string, error) {
 	chart.Repository, chart.Version = strings.TrimRight(chart.Repository, "/"), cmp.Or(chart.Version, "*")
 	return f.fetched.Do(chart.String(), func() (string, error) {
-		dir, err := Within(context.WithoutCancel(ctx), f.options.Timeout, func(context.Context) (string, error) { return f.locate(chart) })
+		dir, err := Within(context.WithoutCancel(ctx), f.options.Timeout, func(context.Context) (string, error) {
+			return f.locate(chart)
+		})
 		if err != nil {
 			err = &Error{"the chart " + chart.String(), err}
 		}
@@ -48,9 +51,11 @@ func (f *Fetcher) locate(chart Chart) (string, error) {
 	if prefix := scheme.FindString(chart.Repository); prefix == "" || prefix == "oci://" {
 		resolve, pull = f.resolveInRegistry, f.pullFromRegistry
 	} else if !isHTTP(prefix) {
-		return "", errors.New("only https, http and oci addresses are fetched; --map URL=DIR reads a repository from a folder")
+		return "", errors.New(
+			"only https, http and oci addresses are fetched; --map URL=DIR reads a repository from a folder")
 	}
-	if _, err := semver.StrictNewVersion(strings.TrimPrefix(chart.Version, "v")); err != nil && !isDigest(chart.Version) {
+	if _, err := semver.StrictNewVersion(strings.TrimPrefix(chart.Version, "v")); err != nil &&
+		!isDigest(chart.Version) {
 		if chart.Version, err = resolve(chart); err != nil {
 			return "", err
 		}
@@ -80,7 +85,8 @@ func (f *Fetcher) unpack(entry string, archive func() ([]byte, error)) (string, 
 	return filepath.Join(folder, entries[0].Name()), nil
 }
 
-// fromFolder finds a chart in a folder that stands in for its repository: as an archive, as a subfolder, or as the folder itself.
+// fromFolder finds a chart in a folder that stands in for its repository: as an archive, as a subfolder, or as the
+// folder itself.
 func (f *Fetcher) fromFolder(folder string, chart Chart) (string, error) {
 	if !filepath.IsLocal(cmp.Or(chart.Name, ".")) {
 		return "", errors.New("its name leads out of the repository")
@@ -91,7 +97,8 @@ func (f *Fetcher) fromFolder(folder string, chart Chart) (string, error) {
 	}
 	var versions []string
 	for _, entry := range entries {
-		if rest, ok := strings.CutPrefix(entry.Name(), chart.Name+"-"); ok && strings.HasSuffix(rest, ".tgz") && entry.Type().IsRegular() {
+		if rest, ok := strings.CutPrefix(entry.Name(), chart.Name+"-"); ok && strings.HasSuffix(rest, ".tgz") &&
+			entry.Type().IsRegular() {
 			versions = append(versions, strings.TrimSuffix(rest, ".tgz"))
 		}
 	}
@@ -120,7 +127,9 @@ func (f *Fetcher) fromFolder(folder string, chart Chart) (string, error) {
 }
 
 func (f *Fetcher) registry() (*registry.Client, error) {
-	options := []registry.ClientOption{registry.ClientOptEnableCache(true), registry.ClientOptCredentialsFile(f.settings.RegistryConfig)}
+	options := []registry.ClientOption{
+		registry.ClientOptEnableCache(true), registry.ClientOptCredentialsFile(f.settings.RegistryConfig),
+	}
 	if f.options.PlainHTTP {
 		options = append(options, registry.ClientOptPlainHTTP())
 	}

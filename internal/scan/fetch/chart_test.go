@@ -24,7 +24,9 @@ func packages(t *testing.T, versions ...string) string {
 	t.Setenv("HELM_CONFIG_HOME", t.TempDir())
 	dir := t.TempDir()
 	for _, version := range versions {
-		if _, err := chartutil.Save(&helmchart.Chart{Metadata: &helmchart.Metadata{APIVersion: "v2", Name: "shop", Version: version}}, dir); err != nil {
+		if _, err := chartutil.Save(&helmchart.Chart{
+			Metadata: &helmchart.Metadata{APIVersion: "v2", Name: "shop", Version: version},
+		}, dir); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -70,7 +72,9 @@ func TestAChartIsFetchedOnce(t *testing.T) {
 		var all sync.WaitGroup
 		for range 8 {
 			all.Go(func() {
-				if got := versionOf(t, fetcher, Chart{Repository: address, Name: "shop", Version: run.version}); got != run.want {
+				if got := versionOf(t, fetcher, Chart{
+					Repository: address, Name: "shop", Version: run.version,
+				}); got != run.want {
 					t.Errorf("%q: got %s, want %s", run.version, got, run.want)
 				}
 			})
@@ -91,12 +95,15 @@ func TestHelmsCredentialsAreUsed(t *testing.T) {
 		}
 		files.ServeHTTP(w, r)
 	})
-	options, chart := Options{Cache: t.TempDir(), Timeout: time.Minute}, Chart{Repository: address, Name: "shop", Version: "1.0.0"}
+	options, chart := Options{Cache: t.TempDir(), Timeout: time.Minute}, Chart{
+		Repository: address, Name: "shop", Version: "1.0.0",
+	}
 	if got := versionOf(t, New(options), chart); !strings.Contains(got, "401") {
 		t.Errorf("without credentials: %s", got)
 	}
 	entry := "repositories: [{name: ours, url: " + address + "/, username: ci, password: secret}]"
-	if err := os.WriteFile(filepath.Join(os.Getenv("HELM_CONFIG_HOME"), "repositories.yaml"), []byte(entry), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(os.Getenv("HELM_CONFIG_HOME"), "repositories.yaml"), []byte(entry),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got := versionOf(t, New(options), chart); got != "1.0.0" {
@@ -107,7 +114,9 @@ func TestHelmsCredentialsAreUsed(t *testing.T) {
 func TestAServerThatNeverAnswers(t *testing.T) {
 	t.Setenv("HELM_CONFIG_HOME", t.TempDir())
 	address := serve(t, func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })
-	got := versionOf(t, New(Options{Cache: t.TempDir(), Timeout: 50 * time.Millisecond}), Chart{Repository: address, Name: "shop"})
+	got := versionOf(t, New(Options{Cache: t.TempDir(), Timeout: 50 * time.Millisecond}), Chart{
+		Repository: address, Name: "shop",
+	})
 	if !strings.Contains(got, "no result after 50ms") {
 		t.Error(got)
 	}
@@ -115,7 +124,9 @@ func TestAServerThatNeverAnswers(t *testing.T) {
 
 func TestAFolderStandsInForARepository(t *testing.T) {
 	const address = "https://charts.invalid"
-	fetcher := New(Options{Cache: t.TempDir(), Timeout: time.Minute, Folders: map[string]string{address + "/": packages(t, "1.0.0", "1.1.0")}})
+	fetcher := New(Options{Cache: t.TempDir(), Timeout: time.Minute, Folders: map[string]string{
+		address + "/": packages(t, "1.0.0", "1.1.0"),
+	}})
 	for chart, want := range map[Chart]string{
 		{Repository: address, Name: "shop", Version: "1.0.0"}: "1.0.0",
 		{Repository: address, Name: "shop", Version: "1.*"}:   "1.1.0",

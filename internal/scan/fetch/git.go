@@ -122,7 +122,8 @@ func highest(versions []string, within string) (best string) {
 	}
 	var top *semver.Version
 	for _, text := range slices.Sorted(slices.Values(versions)) {
-		if version, err := semver.NewVersion(text); err == nil && constraint.Check(version) && (top == nil || version.GreaterThan(top)) {
+		if version, err := semver.NewVersion(text); err == nil && constraint.Check(version) &&
+			(top == nil || version.GreaterThan(top)) {
 			best, top = text, version
 		}
 	}
@@ -139,7 +140,8 @@ func writeCommit(ctx context.Context, dir, commit string, fill func(objects stri
 	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(objects, "info", "attributes"), []byte("* -filter -text\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(objects, "info", "attributes"), []byte("* -filter -text\n"),
+		0o600); err != nil {
 		return err
 	}
 	if err := fill(objects); err != nil {
@@ -173,7 +175,9 @@ func git(ctx context.Context, args ...string) (string, error) {
 	// In a git hook, these point at the repository that is being committed to.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}, name)
+		return slices.Contains([]string{
+			"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR",
+		}, name)
 	})
 	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=https:http:ssh:git")
 	cmd.WaitDelay = time.Second
@@ -196,7 +200,8 @@ func WorkingTree(ctx context.Context, dir string) (root string, remotes []string
 		}
 	}
 	// Without git or without remotes, no source is taken for this repository.
-	out, _ := git(ctx, "--git-dir="+filepath.Join(root, ".git"), "config", "--local", "--get-regexp", `^remote\..*\.(push)?url$`)
+	out, _ := git(ctx, "--git-dir="+filepath.Join(root, ".git"), "config", "--local", "--get-regexp",
+		`^remote\..*\.(push)?url$`)
 	for line := range strings.Lines(out) {
 		_, address, _ := strings.Cut(strings.TrimSpace(line), " ")
 		remotes = append(remotes, address)

@@ -74,7 +74,8 @@ func (f *Fetcher) get(address string, entry *repo.Entry) ([]byte, error) {
 	client, err := getter.NewHTTPGetter(
 		getter.WithURL(entry.URL), getter.WithTimeout(f.options.Timeout),
 		getter.WithBasicAuth(entry.Username, entry.Password), getter.WithPassCredentialsAll(entry.PassCredentialsAll),
-		getter.WithTLSClientConfig(entry.CertFile, entry.KeyFile, entry.CAFile), getter.WithInsecureSkipVerifyTLS(entry.InsecureSkipTLSverify),
+		getter.WithTLSClientConfig(entry.CertFile, entry.KeyFile, entry.CAFile),
+		getter.WithInsecureSkipVerifyTLS(entry.InsecureSkipTLSverify),
 	)
 	if err != nil {
 		return nil, err

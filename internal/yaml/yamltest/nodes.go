@@ -32,7 +32,8 @@ func fieldsOf(n *yaml.Node) iter.Seq2[string, *yaml.Node] {
 // textNode quotes a text that YAML 1.1 would read as something else.
 func textNode(value string) *yaml.Node {
 	n := yaml.NewStringRNode(value).YNode()
-	if value == "" || value == "<<" || value == "1:20" || value == "2001-02-03" || yaml.IsValueNonString(value) || yaml.IsYaml1_1NonString(n) {
+	if value == "" || value == "<<" || value == "1:20" || value == "2001-02-03" || yaml.IsValueNonString(value) ||
+		yaml.IsYaml1_1NonString(n) {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n

@@ -7,7 +7,8 @@ import (
 
 // Object writes a manifest for a table test. The annotations and the body are YAML in flow style, without braces.
 func Object(apiVersion, kind, name, annotations, body string) string {
-	return fmt.Sprintf("---\n{apiVersion: %s, kind: %s, metadata: {name: %s, annotations: {%s}}, %s}\n", apiVersion, kind, name, annotations, body)
+	return fmt.Sprintf("---\n{apiVersion: %s, kind: %s, metadata: {name: %s, annotations: {%s}}, %s}\n", apiVersion,
+		kind, name, annotations, body)
 }
 
 // Hook writes Helm's annotations for events, and for a delete policy if one is given.
@@ -44,6 +45,7 @@ func Mounts(claim string) string {
 }
 
 func template(name, image, command, pod string) string {
-	const text = "template: {metadata: {labels: {app: %s}}, spec: {containers: [{name: main, image: %s, args: [%q]}], %s}}"
+	const text = "template: {metadata: {labels: {app: %s}}, spec: {containers: [{name: main, image: %s, args: " +
+		"[%q]}], %s}}"
 	return fmt.Sprintf(text, name, image, command, pod)
 }

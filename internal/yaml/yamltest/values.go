@@ -8,9 +8,12 @@ import (
 
 // texts are apt to be taken for something else, or to be mangled by an encoder.
 var texts = []string{
-	"a", "two words", "", "yes", "null", "010", "1e3", "1:20", "2001-02-03", "<<", "a: b", "a #b", "- a", "*a", "&a", "a &b", "%a", "{a}", "it's", `"\`,
-	" lead", "trail ", "名前", "😀", "\t", "a\u0085b", "a\u2028b", "a\r\nb", "a\nb", "a\n", "a\n\n", "\na", " a\nb\n", "\ta\nb", "a \nb", "a\n  b\nc\n", "a\n# b\n", "---\n...\n",
-	"a very long line, with so many words in it that an encoder could be tempted to fold it, since it has well over eighty characters",
+	"a", "two words", "", "yes", "null", "010", "1e3", "1:20", "2001-02-03", "<<", "a: b", "a #b", "- a", "*a", "&a",
+	"a &b", "%a", "{a}", "it's", `"\`,
+	" lead", "trail ", "名前", "😀", "\t", "a\u0085b", "a\u2028b", "a\r\nb", "a\nb", "a\n", "a\n\n", "\na", " a\nb\n",
+	"\ta\nb", "a \nb", "a\n  b\nc\n", "a\n# b\n", "---\n...\n",
+	"a very long line, with so many words in it that an encoder could be tempted to fold it, since it has well over " +
+		"eighty characters",
 }
 
 // Text draws a string.
@@ -30,7 +33,8 @@ func Value(t *rapid.T, depth int) *yaml.Node {
 	case choice == 6:
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull, Value: "null"}
 	case choice == 7:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagInt, Value: rapid.SampledFrom([]string{"1", "0755", "0x1F"}).Draw(t, "number")}
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagInt,
+			Value: rapid.SampledFrom([]string{"1", "0755", "0x1F"}).Draw(t, "number")}
 	}
 	return textNode(Text(t))
 }

@@ -40,7 +40,8 @@ func Flow(n *yaml.Node) string {
 // anchored, merged and repeated keys, flow and block collections, and comments.
 func Write(t *rapid.T, root *yaml.Node) string {
 	w := writer{t: t, anchors: map[string]string{}, rarity: rapid.SampledFrom([]int{4, 12, 60}).Draw(t, "rarity")}
-	w.anchorMaps, w.tagAnchors = rapid.IntRange(0, 3).Draw(t, "anchor all maps") == 3, rapid.Bool().Draw(t, "tag anchors")
+	w.anchorMaps, w.tagAnchors = rapid.IntRange(0, 3).Draw(t, "anchor all maps") == 3,
+		rapid.Bool().Draw(t, "tag anchors")
 	if w.veryOdd() {
 		return Flow(root) + "\n"
 	}
@@ -149,7 +150,8 @@ func (w *writer) value(n *yaml.Node, indent string, ofKey bool) {
 		w.collection(n, indent, indent)
 	case isText && blockText.MatchString(n.Value) && (strings.Contains(n.Value, "\n") || w.odd()):
 		w.blockScalar(n.Value, indent+"  ")
-	case isText && ofKey && len(n.Value) < 100 && strings.Count(n.Value, " ") == 1 && n.Value == strings.TrimSpace(n.Value) && w.odd():
+	case isText && ofKey && len(n.Value) < 100 && strings.Count(n.Value, " ") == 1 &&
+		n.Value == strings.TrimSpace(n.Value) && w.odd():
 		// The parser lets a quoted scalar go on in the first column.
 		w.endLine(" " + strings.Replace(flow, " ", "\n", 1))
 	case isText:

@@ -44,7 +44,8 @@ type bench struct {
 }
 
 func main() {
-	renders := flag.String("renders", "../shared/corpus", "a folder of rendered charts; each becomes a chart that prints it")
+	renders := flag.String("renders", "../shared/corpus",
+		"a folder of rendered charts; each becomes a chart that prints it")
 	flag.Parse()
 	met, err := run(*renders)
 	if err != nil {
@@ -110,7 +111,8 @@ func (b *bench) publish(renders string) error {
 		chart := filepath.Join(b.dir, "charts", name)
 		text, err := os.ReadFile(file)
 		if err := errors.Join(err,
-			write(filepath.Join(chart, "Chart.yaml"), fmt.Appendf(nil, "{apiVersion: v2, name: %s, version: 1.0.0}", name)),
+			write(filepath.Join(chart, "Chart.yaml"),
+				fmt.Appendf(nil, "{apiVersion: v2, name: %s, version: 1.0.0}", name)),
 			write(filepath.Join(chart, "render.txt"), text),
 			write(filepath.Join(chart, "templates", "all.yaml"), []byte(`{{ .Files.Get "render.txt" }}`)),
 			quietly("helm", "package", chart, "-d", packages),
@@ -126,7 +128,8 @@ func (b *bench) publish(renders string) error {
 func (b *bench) template() (c cost, err error) {
 	for i := 0; i < applications && err == nil; i++ {
 		chart := b.charts[i%len(b.charts)]
-		err = c.run(exec.Command("helm", "template", fmt.Sprint("app-", i), filepath.Join(b.dir, "packages", chart+"-1.0.0.tgz"), "-n", chart, "--include-crds"))
+		err = c.run(exec.Command("helm", "template", fmt.Sprint("app-", i),
+			filepath.Join(b.dir, "packages", chart+"-1.0.0.tgz"), "-n", chart, "--include-crds"))
 	}
 	return c, err
 }
@@ -134,7 +137,8 @@ func (b *bench) template() (c cost, err error) {
 func (b *bench) scan(count int) (c cost, err error) {
 	repository := b.repository(count)
 	for i := range count {
-		if err := write(filepath.Join(repository, fmt.Sprint("app-", i, ".yaml")), fmt.Appendf(nil, `apiVersion: argoproj.io/v1alpha1
+		if err := write(filepath.Join(repository, fmt.Sprint("app-", i, ".yaml")),
+			fmt.Appendf(nil, `apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {name: app-%d}
 spec:
@@ -169,7 +173,8 @@ func (b *bench) scanChange(count int) (cost, error) {
 
 func (b *bench) timeScan(repository, expected string, flags ...string) (c cost, err error) {
 	var out bytes.Buffer
-	cmd := exec.Command(filepath.Join(b.dir, "helm-rehook"), "scan", repository, "--cache", filepath.Join(b.dir, "cache"))
+	cmd := exec.Command(filepath.Join(b.dir, "helm-rehook"), "scan", repository, "--cache",
+		filepath.Join(b.dir, "cache"))
 	cmd.Args = append(cmd.Args, flags...)
 	cmd.Stdout, cmd.Stderr = &out, os.Stderr
 	if err := c.run(cmd); err != nil && cmd.ProcessState.ExitCode() != 1 {
