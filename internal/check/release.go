@@ -59,6 +59,10 @@ func (r *Release) Add(findings ...finding.Finding) {
 				}))
 		}
 	}
+	// The two exclude each other, and the install comes first. Its finding says when to switch.
+	if slices.Contains(slices.Concat(r.Options, r.optional), finding.InstallLifecycle) {
+		r.optional = slices.DeleteFunc(r.optional, func(o finding.Option) bool { return o == finding.UpgradeLifecycle })
+	}
 	r.Flags, r.OptionalFlags = spelt(r.Options), spelt(r.optional)
 
 	verdict, reason := decide(open, r.hasRehook())

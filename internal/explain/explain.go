@@ -66,9 +66,8 @@ func New(source check.Source, options pipeline.Options, diff bool) (*Explanation
 	}
 	var needed []finding.Option
 	if pipeline.Target(options).Supports.StageFolders {
-		needed, options.Disable = []finding.Option{
-			finding.OutputDir,
-		}, append(slices.Clip(options.Disable), finding.RuleSingleStream)
+		needed = []finding.Option{finding.OutputDir}
+		options.Disable = append(slices.Clip(options.Disable), finding.RuleSingleStream)
 	}
 	subject, err := check.Open(source, options)
 	if err != nil {

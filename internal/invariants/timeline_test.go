@@ -105,7 +105,13 @@ func (r *run) differencesAreFindings() {
 		for _, job := range r.jobsAt(event) {
 			m, at := r.runOf(job, event)
 			if m == nil {
-				if !r.predicts("skipped", job) {
+				// Its author's phase may have moved it to the other delete event.
+				other := map[string]string{"pre-delete": "post-delete", "post-delete": "pre-delete"}[event]
+				var moved *manifest
+				if other != "" {
+					moved, _ = r.runOf(job, other)
+				}
+				if !r.predicts("skipped", job) && (moved == nil || !r.predicts("timing", job)) {
 					r.Errorf("%s is silently skipped at %s", job, event)
 				}
 				continue

@@ -139,7 +139,7 @@ func (h *hookless) checkStage(o *object, stage engine.Stage) {
 
 // checkNamespace says where the objects land that name no namespace.
 func (h *hookless) checkNamespace() {
-	isInFolder := slices.Contains(h.Disabled, finding.RuleSingleStream)
+	isInFolder := h.isFlux && slices.Contains(h.Disabled, finding.RuleSingleStream)
 	switch {
 	case !slices.ContainsFunc(h.applied.Objects(), h.applied.LacksNamespace), h.NamespaceGiven && isInFolder:
 	case h.NamespaceGiven:

@@ -3,6 +3,7 @@ package staged
 import (
 	"slices"
 
+	"github.com/rehook/rehook/internal/engine"
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/yaml"
@@ -15,7 +16,8 @@ var missingNamespaceRule = &pass.Rule{
 	Standalone: true,
 	Run: func(p *pass.Pass) error {
 		// In a folder for Flux, each kustomization.yaml sets it.
-		if p.NamespaceGiven && !slices.Contains(p.Settings.Disable, finding.RuleSingleStream) {
+		isInFolder := p.Settings.Engine == engine.Flux && slices.Contains(p.Settings.Disable, finding.RuleSingleStream)
+		if p.NamespaceGiven && !isInFolder {
 			for _, o := range p.Editable(p.LacksNamespace) {
 				yaml.Set(o.EditMetadata(), "namespace", yaml.String(p.Namespace))
 			}

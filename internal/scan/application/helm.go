@@ -161,9 +161,8 @@ func (s *Chart) place(name string) (Folder, string, error) {
 		return s.Folder, s.env.expand(name), nil
 	}
 	if s.options.others == nil {
-		return Folder{}, "",
-			errors.New(
-				"Argo CD does not hand other sources to a plugin; use rehook's Helm stand-in") //nolint:staticcheck // a name
+		return Folder{}, "", errors.New(
+			"a plugin gets no other sources from Argo CD; use rehook's Helm stand-in")
 	}
 	ref, rest, _ := strings.Cut(name[1:], "/")
 	folder, err := s.options.others(ref)

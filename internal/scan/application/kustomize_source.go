@@ -127,8 +127,8 @@ func (d *sourceDisk) prepare(ctx context.Context, folder Folder, isTop bool) err
 	}
 	// kustomize would warn of this older field on stderr, at each build.
 	if labels := k.CommonLabels; len(labels) > 0 { //nolint:staticcheck // users still write it
-		k.Labels, k.CommonLabels = append(k.Labels, types.Label{Pairs: labels, IncludeSelectors: true}),
-			nil //nolint:staticcheck
+		k.Labels = append(k.Labels, types.Label{Pairs: labels, IncludeSelectors: true})
+		k.CommonLabels = nil //nolint:staticcheck // as above
 	}
 	for _, list := range [][]string{k.Resources, k.Components, k.Generators, k.Transformers, k.Validators} {
 		for i, entry := range list {
