@@ -63,10 +63,16 @@ func (r *Release) IsClusterScoped(o *Object) bool {
 	if isClusterKind(o.Group, o.Kind) || !o.IsCustom() {
 		return isClusterKind(o.Group, o.Kind)
 	}
+	isNamedSo := o.origin.Namespace == "" && strings.HasPrefix(o.Kind, "Cluster") && o.Kind != "Cluster"
+	// This spares parsing megabytes of schemas for one word.
+	mayBeCluster := func(crd *Object) bool { return !crd.UnreadHas("\n  scope: Namespaced\n") }
+	if !isNamedSo && !slices.ContainsFunc(r.crds[o.Group], mayBeCluster) {
+		return false
+	}
 	if crd := r.Definition(o); crd != nil {
 		return yaml.Text(crd.Get("spec", "scope")) == "Cluster"
 	}
-	return o.origin.Namespace == "" && strings.HasPrefix(o.Kind, "Cluster") && o.Kind != "Cluster"
+	return isNamedSo
 }
 
 // Is reports whether the key is of the API group and one of the kinds.

@@ -25,7 +25,7 @@ func (o *Object) InjectedBundles() []Field {
 		bundles = o.Find("webhooks.*.clientConfig.caBundle")
 	case o.Is("apiregistration.k8s.io", "APIService"):
 		bundles = o.Find("spec.caBundle")
-	case o.IsCRD() && o.MayContain("conversionReviewVersions"):
+	case o.IsCRD() && o.MayContain("ReviewVersions"): // a rare first letter makes the search fast
 		bundles = o.Find("spec.conversion.webhook.clientConfig.caBundle")
 	}
 	isInjected := slices.ContainsFunc(injectorAnnotations, func(key string) bool {

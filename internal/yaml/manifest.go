@@ -2,6 +2,7 @@ package yaml
 
 import (
 	"bytes"
+	"slices"
 )
 
 // Manifest is one Kubernetes object of a stream.
@@ -37,13 +38,18 @@ func (m *Manifest) MayContain(word string) bool {
 		return true
 	}
 	// A rule and the judge ask the same of megabytes of text.
-	if m.doc.lacks != word {
+	if !slices.Contains(m.doc.lacks, word) {
 		if bytes.Contains(m.doc.text, []byte(word)) {
 			return true
 		}
-		m.doc.lacks = word
+		m.doc.lacks = append(m.doc.lacks, word)
 	}
 	return false
+}
+
+// UnreadHas is true only if the object's body is unparsed and has the text, so that Get need not be asked.
+func (m *Manifest) UnreadHas(text string) bool {
+	return !m.doc.isList && isSkimmed(m.root) && bytes.Contains(m.doc.text, []byte(text))
 }
 
 // Edit returns the whole object, to be changed. Call it before changing any

@@ -42,7 +42,7 @@ type document struct {
 	scanned    sync.Once
 	repeated   string // a key that a mapping has twice
 	searched   sync.Once
-	lacks      string // the last word that was looked for in vain
+	lacks      []string // the words that were looked for in vain
 	manifests  []*Manifest
 	isLast     bool // of its input, which may have been cut off
 	wasSkimmed bool // if not, no read needs to look for an unparsed body
