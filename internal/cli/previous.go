@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rehook/rehook/internal/pipeline"
 	"github.com/rehook/rehook/internal/previous"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/volatile"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -38,11 +40,22 @@ func renderChart(
 	}
 	if last == nil && c.Previous != "" {
 		changes.Carried = true
-		changes.Said = append(changes.Said, previous.Absent(c.Previous, target(c)))
+		mayBeInUse := c.MayBeRunning && makesOnce(changes)
+		changes.Said = append(changes.Said, previous.Absent(c.Previous, target(c), mayBeInUse))
 	}
 	changes.MissingAPIs = probed.MissingAPIs()
 	changes.Committed = cmp.Or(c.Previous, target(c)) != ""
 	return yaml.Input{Name: "chart", Data: manifests}, pipeline.WithChanges(c.Options, changes), nil
+}
+
+// makesOnce reports whether the chart generates a value that Helm would never replace.
+func makesOnce(changes *release.Changes) bool {
+	for _, fields := range changes.Fields {
+		if slices.ContainsFunc(fields, func(f release.ChangingField) bool { return f.Once && f.IsData() }) {
+			return true
+		}
+	}
+	return false
 }
 
 // printedLines returns where those objects start that the rules leave in. The others were not in the previous

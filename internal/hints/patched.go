@@ -48,7 +48,7 @@ func FindPatched(r *release.Release) []Patched {
 				p := Patched{Object: o, Hook: hook}
 				isOpen := false
 				for _, f := range scalars(o) {
-					if assigned.changes(f, script) && !(o.IsConfig() && IsPlaceholder(yaml.Text(f.Value))) {
+					if assigned.changes(f, script) && (!o.IsConfig() || !IsPlaceholder(yaml.Text(f.Value))) {
 						p.Fields = append(p.Fields, f)
 					}
 					isOpen = isOpen || o.IsWebhook() && f.Key() == "failurePolicy" && yaml.Text(f.Value) == "Ignore"

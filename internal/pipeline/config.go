@@ -30,6 +30,8 @@ type Config struct {
 	Folders  `yaml:",inline"`
 	// Previous is the last output, which only a flag of helm rehook template names.
 	Previous string `yaml:"-"`
+	// MayBeRunning says that the release may be installed even if there is no last output.
+	MayBeRunning bool `yaml:"-"`
 }
 
 type configFile struct {

@@ -20,6 +20,8 @@ var (
 	mistyped = stop("There is no previous output in %s, but %s holds one, "+
 		"whose generated values this run would replace with new ones.",
 		"Give `--previous` the path of the output.")
+	unseen = stop("There is no previous output in %s, so the values that Helm makes only once would be new.",
+		"If the release is running, set them in its values.")
 	unsealed = stop("%s holds it encrypted, and this run would replace that with plain text.",
 		"Write the output to another place, and encrypt it from there.")
 )
@@ -70,9 +72,13 @@ func (w *work) overwrites(f *field, o *object) string {
 }
 
 // Absent says what it means that path holds no previous output, given the file or folder to write to, or "".
-func Absent(path, target string) finding.Difference {
+// mayBeInUse says that a cluster may hold values that the chart would make anew.
+func Absent(path, target string, mayBeInUse bool) finding.Difference {
 	if len(replaced(target)) > 0 {
 		return mistyped.Of(path, target)
+	}
+	if mayBeInUse {
+		return unseen.Of(path)
 	}
 	return firstRender.Of(path)
 }

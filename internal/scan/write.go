@@ -213,7 +213,7 @@ func (w *walk) writeSource(
 		return err
 	}
 	defer chart.Close()
-	c.Previous = c.OutputDir
+	c.Previous, c.MayBeRunning = c.OutputDir, true
 	return write(ctx, &r.findings, c, chart, chart.Request, nil)
 }
 
