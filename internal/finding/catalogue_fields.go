@@ -37,7 +37,8 @@ var fieldEntries = []Entry{{
 	ID: RuleOperatorOrder,
 	Summary: "Custom resources go into a later wave than the workload that serves their webhook or " +
 		"clears their finalizers. " +
-		"So do the other workloads, and whatever may never get healthy.",
+		"So do the other workloads, whatever may never get healthy, " +
+		"and the post hooks unless they only give webhooks their certificate.",
 	Reason: "Argo CD applies a wave at once, and deletes it at once.",
 	Remedy: Say("Put the resources into an Application of their own, and delete that first."),
 	Chart:  "Give the resources a later `argocd.argoproj.io/sync-wave` than their operator.",

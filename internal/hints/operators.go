@@ -153,6 +153,39 @@ func WithOperators(r *release.Release, operated []Operated) map[*object]bool {
 	return first
 }
 
+// PatchesWebhooks returns a test for a Job that gives webhooks or CRDs their certificate: it calls no workload, may
+// patch those, and may touch nothing else but Secrets and ConfigMaps.
+func PatchesWebhooks(r *release.Release) func(job *object) bool {
+	isForWebhooks := func(p release.Permission) bool {
+		return onlyOf(p.Groups, "admissionregistration.k8s.io", "apiextensions.k8s.io")
+	}
+	network, permissions := NewNetwork(r), release.Memo(r.Permissions)
+	hasSuchRights := release.Memo(func(account release.Key) bool {
+		patches := false
+		for _, binding := range r.Bindings(account) {
+			role := r.Resolve(binding.Role(), binding.Events)
+			if role == nil {
+				return false
+			}
+			for _, p := range permissions(role) {
+				if !isForWebhooks(p) && !onlyOf(p.Resources, "secrets", "configmaps") {
+					return false
+				}
+				patches = patches || isForWebhooks(p) && p.Allows("update", "patch")
+			}
+		}
+		return patches
+	})
+	return func(job *object) bool {
+		account, _ := job.Account()
+		return job.IsJob() && hasSuchRights(account) && !network.HasCalls(job)
+	}
+}
+
+func onlyOf(words []string, allowed ...string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) })
+}
+
 func comesWithOperator(o *object) bool {
 	if o.IsCustom() {
 		// An issuer or a store is needed by what makes an operator's Secret, and a policy may let it run.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
 )
 
@@ -26,6 +28,8 @@ type cluster struct {
 	rights      map[release.Key]*rights // by account
 	grants      map[string]*grants      // by the bindings' namespaces and roles
 	lost        lostBindings
+
+	patchesWebhooks func() func(job *object) bool
 }
 
 // during is one of the chart's objects in one operation.
@@ -40,6 +44,8 @@ func newCluster(chart *Chart, applied *release.Release, setup Setup) *cluster {
 		live: map[release.Key]*instance{}, seen: map[*object]bool{}, created: map[during]bool{},
 		makers: map[release.Key]*object{}, permissions: map[*object][]string{}, grants: map[string]*grants{},
 		lost: lostBindings{},
+
+		patchesWebhooks: sync.OnceValue(func() func(*object) bool { return hints.PatchesWebhooks(chart.Release) }),
 	}
 	for _, o := range applied.Objects() {
 		for _, ref := range o.Refs() {

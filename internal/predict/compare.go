@@ -200,6 +200,10 @@ func (c *cluster) reportTiming(expected Run) {
 		d.Rule, d.Remedy = finding.RuleAuthorPhase, finding.EntryOf(finding.RuleAuthorPhase).Remedy
 	case isMoved && c.Simulator == ArgoCD && !expected.isEarly():
 		d.Rule, d.Remedy = finding.RulePostHooks, finding.EntryOf(finding.RulePostHooks).Remedy
+		// What comes later is nothing that such a Job works on.
+		if c.patchesWebhooks()(o) {
+			d = d.As(finding.Noted)
+		}
 	case isMoved && c.Simulator == Flux && expected.isEarly():
 		d.Rule = finding.RuleFluxJobs
 		d.Advise("Once the release is installed, use %s, which lets it finish first.", finding.UpgradeLifecycle)

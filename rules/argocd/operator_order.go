@@ -29,12 +29,13 @@ var operatorOrderRule = &pass.Rule{
 			return nil
 		}
 		first := hints.WithOperators(p.Release, operated)
+		hooksStay := onlyPatchesWebhooks(p, wave)
 		later := p.Select(func(o *object) bool {
-			reading := argocd.Read(o)
-			isInSync := !reading.Skip && (!reading.Hook || reading.Phases.Has(release.Apply))
+			isHook := argocd.Read(o).Hook
 			// The digest tells the helpers that a first sync has begun, so it may not come after the operator.
-			isDigest := o.IsHelper() && !reading.Hook
-			return isInSync && !isDigest && (argocd.Wave(o) > wave || argocd.Wave(o) == wave && !first[o])
+			isDigest := o.IsHelper() && !isHook
+			stays := first[o] || hooksStay && isHook
+			return isInSyncPhase(o) && !isDigest && (argocd.Wave(o) > wave || argocd.Wave(o) == wave && !stays)
 		})
 		// A hook of two phases has one wave for both.
 		isFixed := func(o *object) bool {
@@ -56,4 +57,20 @@ var operatorOrderRule = &pass.Rule{
 		}
 		return nil
 	},
+}
+
+func isInSyncPhase(o *object) bool {
+	reading := argocd.Read(o)
+	return !reading.Skip && (!reading.Hook || reading.Phases.Has(release.Apply))
+}
+
+// onlyPatchesWebhooks reports whether a wave's Jobs and hooks do nothing else. They need none of the resources, and
+// the operator may need them. They stay or go together, since a helper shares a wave with the Jobs that it starts.
+func onlyPatchesWebhooks(p *pass.Pass, wave int) bool {
+	patches := hints.PatchesWebhooks(p.Release)
+	active := p.Select(func(o *object) bool {
+		return isInSyncPhase(o) && argocd.Wave(o) == wave && !o.IsHelper() &&
+			(o.IsRunnable() || argocd.Read(o).Hook && !o.IsPassive())
+	})
+	return len(active) > 0 && !slices.ContainsFunc(active, func(o *object) bool { return !patches(o) })
 }
