@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/rehook/rehook/e2e/suite"
@@ -46,7 +47,7 @@ func costLine(
 		}
 		text := "-"
 		if slices.Sort(values); len(values) > 0 {
-			text = fmt.Sprintf("%.0f (%.0f)", values[len(values)/2], values[len(values)-1])
+			text = fmt.Sprintf("%d (%d)", int(math.Round(values[len(values)/2])), int(math.Round(values[len(values)-1])))
 		}
 		line = append(line, text)
 	}
