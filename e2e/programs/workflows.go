@@ -20,3 +20,11 @@ var WorkflowCRDs = Program{Name: "argo-workflows-crds-4.0.5", Install: func(ctx 
 	return copyAssets(filepath.Join(module.Dir, "manifests", "base", "crds", "full", "argoproj.io_*.yaml"),
 		filepath.Join(dir, "crds"))
 }}
+
+// WorkflowController holds the executable workflow-controller, and the CRDs without their schemas in the folder crds.
+var WorkflowController = GoModule{
+	Name:     "argo-workflows-4.0.5",
+	Binary:   "workflow-controller",
+	Upstream: "github.com/argoproj/argo-workflows/v4",
+	Assets:   map[string]string{"crds": "manifests/base/crds/minimal/argoproj.io_*.yaml"},
+}.Program()
