@@ -3,6 +3,7 @@ package hints
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/yaml"
@@ -159,7 +160,7 @@ func PatchesWebhooks(r *release.Release) func(job *object) bool {
 	isForWebhooks := func(p release.Permission) bool {
 		return onlyOf(p.Groups, "admissionregistration.k8s.io", "apiextensions.k8s.io")
 	}
-	network, permissions := NewNetwork(r), release.Memo(r.Permissions)
+	network, permissions := sync.OnceValue(func() *Network { return NewNetwork(r) }), release.Memo(r.Permissions)
 	hasSuchRights := release.Memo(func(account release.Key) bool {
 		patches := false
 		for _, binding := range r.Bindings(account) {
@@ -178,7 +179,7 @@ func PatchesWebhooks(r *release.Release) func(job *object) bool {
 	})
 	return func(job *object) bool {
 		account, _ := job.Account()
-		return job.IsJob() && hasSuchRights(account) && !network.HasCalls(job)
+		return job.IsJob() && hasSuchRights(account) && !network().HasCalls(job)
 	}
 }
 

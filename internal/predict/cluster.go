@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
@@ -29,7 +28,7 @@ type cluster struct {
 	grants      map[string]*grants      // by the bindings' namespaces and roles
 	lost        lostBindings
 
-	patchesWebhooks func() func(job *object) bool
+	patchesWebhooks func(job *object) bool
 }
 
 // during is one of the chart's objects in one operation.
@@ -43,9 +42,7 @@ func newCluster(chart *Chart, applied *release.Release, setup Setup) *cluster {
 		Setup: setup, reports: newReports(), chart: chart, applied: applied, originals: chart.originalsOf(applied),
 		live: map[release.Key]*instance{}, seen: map[*object]bool{}, created: map[during]bool{},
 		makers: map[release.Key]*object{}, permissions: map[*object][]string{}, grants: map[string]*grants{},
-		lost: lostBindings{},
-
-		patchesWebhooks: sync.OnceValue(func() func(*object) bool { return hints.PatchesWebhooks(chart.Release) }),
+		lost: lostBindings{}, patchesWebhooks: hints.PatchesWebhooks(chart.Release),
 	}
 	for _, o := range applied.Objects() {
 		for _, ref := range o.Refs() {

@@ -201,7 +201,7 @@ func (c *cluster) reportTiming(expected Run) {
 	case isMoved && c.Simulator == ArgoCD && !expected.isEarly():
 		d.Rule, d.Remedy = finding.RulePostHooks, finding.EntryOf(finding.RulePostHooks).Remedy
 		// What comes later is nothing that such a Job works on.
-		if c.patchesWebhooks()(o) {
+		if c.patchesWebhooks(o) {
 			d = d.As(finding.Noted)
 		}
 	case isMoved && c.Simulator == Flux && expected.isEarly():
