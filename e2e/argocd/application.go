@@ -41,26 +41,36 @@ func Open(bed *testbed.Bed, name, namespace string) *Application {
 	return &Application{Name: name, Namespace: namespace, bed: bed}
 }
 
-// Create makes an Application with cascading deletion.
+// New returns an Application with cascading deletion.
 // Unless spec says otherwise, it deploys to the namespace of its own name, which must exist.
-func Create(ctx context.Context, bed *testbed.Bed, name string, spec Spec) (*Application, error) {
+func New(name string, spec Spec) *State {
 	spec.Project = cmp.Or(spec.Project, "default")
 	spec.Destination.Server = cmp.Or(spec.Destination.Server, "https://kubernetes.default.svc")
 	spec.Destination.Namespace = cmp.Or(spec.Destination.Namespace, name)
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&State{
+	return &State{
 		TypeMeta: metav1.TypeMeta{
 			APIVersion: testbed.ApplicationResource.GroupVersion().String(), Kind: "Application",
 		},
 		ObjectMeta: metav1.ObjectMeta{Name: name, Finalizers: []string{CascadeFinalizer}},
 		Spec:       spec,
-	})
+	}
+}
+
+// Create puts the Application that [New] returns into the cluster.
+func Create(ctx context.Context, bed *testbed.Bed, name string, spec Spec) (*Application, error) {
+	return New(name, spec).Create(ctx, bed)
+}
+
+// Create puts the Application into the cluster.
+func (s *State) Create(ctx context.Context, bed *testbed.Bed) (*Application, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(s)
 	if err != nil {
 		return nil, err
 	}
-	a := Open(bed, name, spec.Destination.Namespace)
+	a := Open(bed, s.Name, s.Spec.Destination.Namespace)
 	if _, err := a.client().Create(ctx, &unstructured.Unstructured{Object: fields},
 		metav1.CreateOptions{}); err != nil {
-		return nil, fmt.Errorf("creating Application %s: %w", name, err)
+		return nil, fmt.Errorf("creating Application %s: %w", s.Name, err)
 	}
 	return a, nil
 }

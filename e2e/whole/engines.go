@@ -1,20 +1,20 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
+	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/rehook/rehook/e2e/argocd"
 	"github.com/rehook/rehook/e2e/child"
-	"github.com/rehook/rehook/e2e/rehook"
 	"github.com/rehook/rehook/e2e/testbed"
 )
 
@@ -27,19 +27,26 @@ type engine interface {
 
 // column is a way to run a chart.
 type column struct {
-	name                      string
-	argoCD, optIn, serverSide bool
+	name               string
+	argoCD, serverSide bool
+	// fixed has scan --fix edit the Application, which opts in beforehand if optIn is set.
+	fixed, optIn bool
 }
 
 var (
 	underHelm              = column{name: "helm"}
 	alone                  = column{name: "alone", argoCD: true}
-	behindRehook           = column{name: "rehook", argoCD: true, optIn: true}
-	aloneServerSide        = column{name: "alone-server-side", argoCD: true, serverSide: true}
-	behindRehookServerSide = column{name: "rehook-server-side", argoCD: true, optIn: true, serverSide: true}
+	afterFix               = column{name: "fix", argoCD: true, fixed: true}
+	behindRehook           = column{name: "rehook", argoCD: true, fixed: true, optIn: true}
+	behindRehookServerSide = behindRehook.onServer()
 
-	columns = []column{alone, behindRehook, aloneServerSide, behindRehookServerSide}
+	columns = []column{alone, afterFix, behindRehook, alone.onServer(), afterFix.onServer(), behindRehookServerSide}
 )
+
+func (c column) onServer() column {
+	c.name, c.serverSide = c.name+"-server-side", true
+	return c
+}
 
 type helmRelease struct {
 	bed  *testbed.Bed
@@ -80,11 +87,10 @@ type application struct {
 	name string
 	git  *argocd.Repository
 	spec argocd.Spec
-	// compareOptions go into the Application's annotation.
-	compareOptions []string
+	// annotations hold the Application's compare options.
+	annotations map[string]string
 }
 
-// newApplication gives one that opts in the settings that rehook asks for, and no others.
 func newApplication(ctx context.Context, s *site, c *chart, col column) (*application, error) {
 	git, err := argocd.NewRepository(ctx, s.bed)
 	if err != nil {
@@ -93,49 +99,60 @@ func newApplication(ctx context.Context, s *site, c *chart, col column) (*applic
 	source := git.Source(".")
 	source.Helm = &argocd.HelmSource{ValueFiles: []string{valuesFile, chosenFile}}
 	a := &application{site: s, name: c.name, git: git, spec: argocd.Spec{Source: &source}}
-	policy := &a.spec.SyncPolicy
-	policy.Automate()
+	a.spec.SyncPolicy.Automate()
 	if col.serverSide {
-		policy.SyncOptions = []string{"ServerSideApply=true"}
+		a.spec.SyncPolicy.SyncOptions = []string{"ServerSideApply=true"}
 	}
-	if !col.optIn {
-		return a, nil
+	if col.optIn {
+		source.Helm.FileParameters = argocd.OptIn()
 	}
-	source.Helm.Parameters = []argocd.NameValue{{Name: "rehook.enabled", Value: "true"}}
-	asked, err := s.settingsFor(ctx, c)
-	for _, settings := range asked {
-		a.spec.IgnoreDifferences = append(a.spec.IgnoreDifferences, settings.IgnoreDifferences...)
-		policy.SyncOptions = append(policy.SyncOptions, settings.SyncOptions...)
-		a.compareOptions = append(a.compareOptions, settings.CompareOptions...)
+	if col.fixed {
+		err = a.fix(ctx, c)
 	}
-	policy.SyncOptions = slices.Compact(slices.Sorted(slices.Values(policy.SyncOptions)))
 	return a, err
 }
 
-type settings struct {
-	rehook.Settings
-	CompareOptions []string
+// fix takes over what scan --fix writes into the Application.
+func (a *application) fix(ctx context.Context, c *chart) error {
+	dir, err := os.MkdirTemp(a.bed.Dir, "fix-")
+	if err != nil {
+		return err
+	}
+	text, err := yaml.Marshal(argocd.New(a.name, a.spec))
+	if err != nil {
+		return err
+	}
+	file, chartDir := filepath.Join(dir, "apps", "app.yaml"), filepath.Join(dir, "chart")
+	if err := errors.Join(writeFiles(chartDir, c.at(install)),
+		writeFiles(dir, map[string]string{"apps/app.yaml": string(text)})); err != nil {
+		return err
+	}
+	cmd := child.Command(ctx, filepath.Join(a.bin, "helm-rehook"), "scan", filepath.Dir(file), "--fix",
+		"--map", a.git.URL()+"="+chartDir, "--fail-on", "never",
+		"--kube-version", kubeVersion, "--argocd-version", string(a.bed.Options.ArgoCD))
+	if _, err := child.Output(cmd); err != nil {
+		return err
+	}
+	if text, err = os.ReadFile(file); err != nil {
+		return err
+	}
+	var fixed argocd.State
+	// Strict, so that no field which --fix wrote is lost on the way.
+	err = yaml.UnmarshalStrict(text, &fixed)
+	a.spec, a.annotations = fixed.Spec, fixed.Annotations
+	return err
 }
 
-func (s *site) settingsFor(ctx context.Context, c *chart) ([]settings, error) {
-	var stderr bytes.Buffer
-	cmd := child.Command(ctx, filepath.Join(s.bin, "helm-rehook"), "template", c.name, c.dir, "-n", c.name,
-		"--kube-version", kubeVersion, "-f", "-", "--include-crds", "--findings", "json",
-		"--argocd-version", string(s.bed.Options.ArgoCD))
-	cmd.Stdin, cmd.Stderr = strings.NewReader(c.files[valuesFile]), &stderr
-	if err := cmd.Run(); err != nil {
-		return nil, fmt.Errorf("helm rehook template: %w: %s", err, &stderr)
+// settings lists what the Application has beside its source.
+func (a *application) settings() []string {
+	settings := slices.Concat(a.spec.SyncPolicy.SyncOptions, slices.Sorted(maps.Values(a.annotations)))
+	if len(a.spec.IgnoreDifferences) > 0 {
+		settings = append(settings, "ignoreDifferences")
 	}
-	var report struct{ Findings []struct{ Settings settings } }
-	// Helm's own warnings may come first.
-	if err := json.Unmarshal(stderr.Bytes()[bytes.Index(stderr.Bytes(), []byte("\n{"))+1:], &report); err != nil {
-		return nil, fmt.Errorf("reading the findings: %w: %s", err, &stderr)
+	if len(a.spec.Source.Helm.FileParameters) > 0 {
+		settings = append(settings, "rehook.enabled")
 	}
-	var asked []settings
-	for _, f := range report.Findings {
-		asked = append(asked, f.Settings)
-	}
-	return asked, nil
+	return settings
 }
 
 func (a *application) deploy(ctx context.Context, files map[string]string) error {
@@ -147,14 +164,10 @@ func (a *application) deploy(ctx context.Context, files map[string]string) error
 		return err
 	}
 	if a.Application == nil {
-		if a.Application, err = argocd.Create(ctx, a.bed, a.name, a.spec); err != nil {
+		state := argocd.New(a.name, a.spec)
+		state.Annotations = a.annotations
+		if a.Application, err = state.Create(ctx, a.bed); err != nil {
 			return err
-		}
-		if options := strings.Join(a.compareOptions, ","); options != "" {
-			patch := fmt.Sprintf("metadata: {annotations: {argocd.argoproj.io/compare-options: %q}}", options)
-			if err := a.Patch(ctx, patch); err != nil {
-				return err
-			}
 		}
 	}
 	return a.AwaitAutomated(ctx, strings.TrimSpace(commit))

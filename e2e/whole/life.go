@@ -59,8 +59,8 @@ type life struct {
 	harms []harm
 	// changes holds the new value of each field that a step has changed. A step that was not reached is missing.
 	changes map[step]map[field]string
-	// syncOptions are those of its Application.
-	syncOptions []string
+	// settings are those of its Application.
+	settings []string
 }
 
 // live takes a chart through its steps, until one is stuck or does not come to rest.
@@ -82,7 +82,7 @@ func (s *site) live(ctx context.Context, c *chart, col column) (*life, error) {
 		if err != nil {
 			return nil, err
 		}
-		e, l.syncOptions = app, app.spec.SyncPolicy.SyncOptions
+		e, l.settings = app, app.settings()
 		defer func() {
 			// One that never rests would take the processor from the others.
 			if app.Application != nil {

@@ -144,12 +144,12 @@ func (r *runner) report(ctx context.Context, s *site, c *chart, col column, l, h
 	var missed []harm
 	if len(harms) > 0 {
 		verdict = "harmed"
-		if col.argoCD && !col.optIn {
+		if col.argoCD && !col.fixed {
 			missed, err = s.unannounced(ctx, c, col, harms)
 		}
-		r.belowTheBar = r.belowTheBar || col.optIn || len(missed) > 0
+		r.belowTheBar = r.belowTheBar || col.fixed || len(missed) > 0
 	}
-	fmt.Printf("%-30s %-19s %-9s %s\n", c.name, col.name, verdict, strings.Join(l.syncOptions, " "))
+	fmt.Printf("%-30s %-19s %-9s %s\n", c.name, col.name, verdict, strings.Join(l.settings, " "))
 	for _, h := range harms {
 		text := h.String()
 		if slices.Contains(missed, h) {
