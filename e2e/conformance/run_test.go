@@ -3,8 +3,6 @@ package conformance
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/rehook/rehook/e2e/checkout"
@@ -57,28 +55,10 @@ func run(t *testing.T, columns []suite.Column, inputs []suite.Input) suite.Resul
 			t.Errorf("%s, %s: %s", row.Release, results.Reference, row.Helm.Error)
 		}
 		for c, cell := range row.Cells {
-			judge(t, row.Release, results.Columns[c], report.Failures(cell))
+			for _, news := range beyondKnown(t, row.Release, results.Columns[c], report.Failures(cell)) {
+				t.Errorf("%s, %s: %s", row.Release, results.Columns[c], news)
+			}
 		}
 	}
 	return results
-}
-
-// judge fails the test unless a cell's failures are just the known ones.
-func judge(t *testing.T, release, column string, failures []string) {
-	t.Helper()
-	for _, known := range knownFailures {
-		if known.release != release || !strings.Contains(column, known.column) {
-			continue
-		}
-		i := slices.IndexFunc(failures, func(failure string) bool { return strings.HasPrefix(failure, known.failure) })
-		if i < 0 {
-			t.Errorf("%s, %s: the known failure is gone, so take it off the list: %s", release, column, known.failure)
-			continue
-		}
-		t.Logf("known failure (%s): %s, %s: %s", known.cause, release, column, failures[i])
-		failures = slices.Delete(failures, i, i+1)
-	}
-	for _, failure := range failures {
-		t.Errorf("%s, %s: %s", release, column, failure)
-	}
 }
