@@ -26,7 +26,7 @@ func threeChanges(t *testing.T) (dir string, files []File) {
 		{Path: filepath.Join(dir, "edited"), Data: []byte("new")},
 		{Path: filepath.Join(dir, "added"), Data: []byte("new")},
 		{Path: filepath.Join(dir, "removed"), remove: true},
-		{Path: filepath.Join(dir, "sub", "last"), Data: make([]byte, 1<<16)},
+		{Path: filepath.Join(dir, "sub", "last"), Data: []byte("new")},
 	}
 }
 
@@ -43,10 +43,13 @@ func wantNoChange(t *testing.T, dir string, write func() error) {
 
 func TestAFullDiskChangesNoFile(t *testing.T) {
 	dir, files := threeChanges(t)
+	// The limit holds for the whole process, so it must leave room for the log that go test keeps.
+	const room = 16 << 20
+	files[len(files)-1].Data = make([]byte, room+1)
 	var limit syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
 	wantNoChange(t, dir, func() error {
-		must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 15, Max: limit.Max}))
+		must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: room, Max: limit.Max}))
 		defer func() { must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }()
 		return WriteFiles(files...)
 	})
