@@ -14,12 +14,16 @@ import (
 	"github.com/rehook/rehook/internal/yaml"
 )
 
-// renderChart renders a chart, with the values of the previous output if the config names one.
+// renderChart renders a chart, with the values of the previous output: the one that the config names, or else the one
+// that this run replaces.
 // The options that it returns know the chart's changing fields.
 func renderChart(
 	ctx context.Context, renderer volatile.Renderer, request volatile.Request, c pipeline.Config,
 ) (yaml.Input, pipeline.Options, error) {
 	probed, err := volatile.Probe(ctx, renderer, request)
+	if c.Previous == "" && c.Event == "" && !c.Patches && previous.HoldsObjects(target(c)) {
+		c.Previous = target(c)
+	}
 	var last *previous.Output
 	if c.Previous != "" && (err == nil || probed.LooksUp) {
 		var readErr error

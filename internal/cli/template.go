@@ -38,7 +38,7 @@ func templateCommand(charts volatile.Charts) *cobra.Command {
 	showOnly := cmd.Flags().StringArrayP("show-only", "s", nil,
 		"print only what comes from this `TEMPLATE`; the rules still see all (repeatable)")
 	previous := cmd.Flags().String("previous", "",
-		"keep generated values, and answer lookup, from the last output in this `FILE` or folder")
+		"keep generated values from the last output in this `FILE` or folder (default: the one that is replaced)")
 	addInstallFlags(cmd.Flags())
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

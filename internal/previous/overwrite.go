@@ -53,6 +53,14 @@ func readReplaced(target, namespace string) iter.Seq2[string, *Output] {
 	}
 }
 
+// HoldsObjects reports whether writing to a file or folder would replace manifests.
+func HoldsObjects(target string) bool {
+	for range readReplaced(target, "") {
+		return true
+	}
+	return false
+}
+
 // overwrites returns the file of the target that has a value for a field, or "".
 func (w *work) overwrites(f *field, o *object) string {
 	if w.targets == nil {
