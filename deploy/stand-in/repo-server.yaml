@@ -19,10 +19,6 @@ spec:
         - {name: rehook-stand-in, mountPath: /stand-in}
       containers:
       - name: argocd-repo-server
-        env:
-        # Any secret text that stays the same will do. The repo server has this one already.
-        - name: REHOOK_DIGEST_KEY
-          valueFrom: {secretKeyRef: {name: argocd-redis, key: auth, optional: true}}
         volumeMounts:
         # This folder comes before the real Helm's, /usr/local/bin, on the image's PATH.
         - {name: rehook-stand-in, mountPath: /usr/local/sbin, readOnly: true}

@@ -1,9 +1,5 @@
 # Values for the argo-cd chart. Set the image to your own build of deploy/Dockerfile.
 repoServer:
-  env:
-  # Any secret text that stays the same will do. The repo server has this one already.
-  - name: REHOOK_DIGEST_KEY
-    valueFrom: {secretKeyRef: {name: argocd-redis, key: auth, optional: true}}
   initContainers:
   - name: rehook-stand-in
     image: registry.example.org/rehook:0.1.0

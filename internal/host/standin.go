@@ -18,6 +18,7 @@ import (
 
 	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/pipeline"
+	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/render"
 	"github.com/rehook/rehook/internal/volatile"
 	"github.com/rehook/rehook/internal/yaml"
@@ -55,6 +56,7 @@ func StandIn(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	defer UseScratch()()
+	useRedisPasswordAsKey()
 	request := volatile.Request{Namespace: options.Namespace, IsUpgrade: options.Lifecycle == "upgrade"}
 	var beside sync.WaitGroup
 	beside.Go(func() { InArgoCD(&options, flags.apiVersions) })
@@ -65,6 +67,17 @@ func StandIn(args []string) error {
 	return TransformForArgoCD(pipeline.WithChanges(options, probed.Changes), os.Stdout, os.Stderr, yaml.Input{
 		Name: "helm template", Data: probed.Manifests,
 	})
+}
+
+// useRedisPasswordAsKey gives digests a key with no setting. Any secret that stays the same will do, and each repo
+// server is given this one, in a variable or in a file.
+func useRedisPasswordAsKey() {
+	var mounted []byte
+	if dir := os.Getenv("REDIS_CREDS_DIR_PATH"); dir != "" {
+		mounted, _ = os.ReadFile(filepath.Join(dir, "auth")) // without a key, a finding asks for one
+	}
+	_ = os.Setenv(release.DigestKeyVariable,
+		cmp.Or(release.DigestKey(), strings.TrimSpace(string(mounted)), os.Getenv("REDIS_PASSWORD")))
 }
 
 // handOver makes this process Helm, so that signals and the exit code need no relaying.
