@@ -137,6 +137,35 @@ func TestAFailedApplyShowsItsErrorAndItsRetriesAreClean(t *testing.T) {
 	})
 }
 
+func TestAJobsNeedThatFailsToApplyFailsTheSync(t *testing.T) {
+	eachArgoCD(t, func(t *testing.T, bed *testbed.Bed) {
+		for name, c := range map[string]struct{ events, annotations string }{
+			"ordinary": {"post-install", ""},
+			"hook":     {"pre-install,pre-upgrade", `helm.sh/hook: "pre-install,pre-upgrade", helm.sh/hook-weight: "-5"`},
+		} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				// Only the API server refuses such a key, so the dry run passes.
+				config := "---\napiVersion: v1\nkind: ConfigMap\n" +
+					"metadata: {name: schema, annotations: {" + c.annotations + "}}\ndata: {bad key: a}\n"
+				job := strings.Replace(hookJob("migrate", c.events, ""), "args:",
+					"envFrom: [{configMapRef: {name: schema}}]\n        args:", 1)
+				r := optedIn(t, bed, "bad-need-"+name, webDeployment+config+job)
+				r.Spec.SyncPolicy.Retry.Limit = 1
+				if err := r.installChart(); !isStuck(t, err) {
+					t.Fatal("the install has succeeded")
+				}
+				sync := must.Get(r.Get(t.Context()))(t).Status.OperationState
+				if sync.Phase != "Failed" || !strings.Contains(sync.Message, "bad key") {
+					t.Fatalf("the sync is %s: %s", sync.Phase, sync.Message)
+				}
+				r.replace("bad key", "key")
+				r.runsJobs(r.upgradeChart(1), "migrate")
+			})
+		}
+	})
+}
+
 func TestAClusterThatAdmitsNoHelperStopsTheSyncBeforeAnyChange(t *testing.T) {
 	const tooSmall = `{apiVersion: v1, kind: LimitRange, metadata: {name: floor},
 spec: {limits: [{type: Container, min: {memory: 64Mi}}]}}`

@@ -96,7 +96,7 @@ func (e exact) opensSync(w wave) bool {
 	}
 	for o, pl := range e.schedule.Places {
 		order := pl.First().Compare(w.at.First())
-		if order < 0 || order == 0 && !held[o] && (o.Tracked || !o.IsRBAC()) {
+		if order <= 0 && !held[o] && (o.Tracked || !o.IsRBAC()) {
 			return false
 		}
 	}

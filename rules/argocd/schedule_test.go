@@ -33,10 +33,15 @@ func TestWaves(t *testing.T) {
 				y.Job("c", before+`, helm.sh/hook-weight: "-5"`, "run", "")},
 			places{"c": pre(0), "a": pre(1), "b": pre(2)},
 		},
-		"a need comes with its first user": {
+		"a need comes a wave before its first user": {
 			[]string{web, y.Object("v1", "ServiceAccount", "shop", "", ""), y.Job("a", before, "run", ""),
 				y.Job("b", before, "run", "serviceAccountName: shop")},
-			places{"a": sync(-2), "b": sync(-1), "shop": sync(-1), "web": sync(0)},
+			places{"a": sync(-4), "shop": sync(-3), "b": sync(-2), "web": sync(0)},
+		},
+		"the need of an early post hook comes after the pre hooks": {
+			[]string{web, y.Object("v1", "ServiceAccount", "shop", "", ""), y.Job("a", before, "run", ""),
+				y.Job("b", after, "migrate", "serviceAccountName: shop")},
+			places{"a": pre(0), "shop": sync(-1), "b": sync(0), "web": sync(0)},
 		},
 		"a claim shares its first user's wave": {
 			[]string{y.Claim("data", y.Hook("pre-install"), ""), y.Job("a", before, "run", ""),

@@ -31,6 +31,7 @@ var wavesRule = &pass.Rule{
 		w.placeInHelmOrder()
 		w.pullNeeds()
 		w.placeClaims()
+		w.applyNeedsFirst()
 		w.placeLastWave()
 		w.write()
 		placementOf.Set(p, placement{Places: w.places, Unskippable: w.unskippable})
@@ -50,6 +51,7 @@ type scheduler struct {
 	neededEarly map[*object]bool // must stay in PreSync
 	last        []*object        // follow the post hooks
 	raised      int              // by how many waves the post hooks have raised the workloads
+	stride      int              // from the wave of one Job to that of the next
 }
 
 func newScheduler(p *pass.Pass) *scheduler {
@@ -69,6 +71,7 @@ func newScheduler(p *pass.Pass) *scheduler {
 			}
 		}
 	}
+	w.stride = w.findStride()
 	w.makeRoomForPostHooks()
 	w.last = w.findLastWave()
 	w.postInSync = len(w.last) > 0 || w.trackedObjectsAmongPostHooks()

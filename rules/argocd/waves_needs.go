@@ -50,6 +50,43 @@ func (w *scheduler) pull(o *object, at argocd.Slot) bool {
 	return true
 }
 
+// If one object of a wave fails to apply, Argo CD 3 still creates the wave's Jobs, and reports the failure only when
+// they have ended. A Job that cannot start without that object would hang the sync, so it must come a wave later.
+
+func isFreeJob(o *object) bool { return isFree(o) && o.IsRunnable() }
+
+// holdsPodsBack reports whether a pod waits, and does not fail, for want of the object.
+func holdsPodsBack(need release.Need) bool {
+	return !need.Optional && (need.Object.IsConfig() || need.Object.IsAccount())
+}
+
+// findStride leaves an empty wave before each Job, if any has such a need.
+func (w *scheduler) findStride() int {
+	stride, walker := 1, w.Walker(release.Sync)
+	for _, job := range w.Select(isFreeJob) {
+		walker.From(job, func(need release.Need) bool {
+			if holdsPodsBack(need) {
+				stride = 2
+			}
+			return false
+		})
+	}
+	return stride
+}
+
+// applyNeedsFirst moves those needs into the wave before their first Job.
+func (w *scheduler) applyNeedsFirst() {
+	walker := w.Walker(release.Sync)
+	for _, job := range w.places.InOrder(w.Release, isFreeJob) {
+		at := w.places[job].First()
+		at.Wave--
+		walker.From(job, func(need release.Need) bool {
+			namespace := w.Resolve(release.Key{Kind: "Namespace", Name: need.Object.Namespace}, release.Sync)
+			return holdsPodsBack(need) && (namespace == nil || w.pull(namespace, at)) && w.pull(need.Object, at)
+		})
+	}
+}
+
 // placeClaims puts each claim in the slot of its first user that is certain to
 // run. Anywhere earlier it could stay pending, and Argo CD would wait for it.
 func (w *scheduler) placeClaims() {

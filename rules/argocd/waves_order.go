@@ -114,13 +114,13 @@ func (w *scheduler) firstWaves(steps []step) tracks {
 	var start, next tracks
 	span := 0
 	for _, s := range steps {
-		wave := next.take(s)
+		wave := next.take(s, w.stride)
 		for _, track := range s.on {
 			if s.KeepsPhase {
 				start[track] = min(start[track], argocd.Wave(s.object)-wave)
 			}
 			if track == preTrack && (!s.Tracked || s.IsRunnable()) {
-				span = max(span, wave+1)
+				span = max(span, wave+1, next[track])
 			}
 		}
 	}
@@ -129,7 +129,7 @@ func (w *scheduler) firstWaves(steps []step) tracks {
 	}
 	switch {
 	case w.postInSync:
-		start[postTrack] = w.high + 1
+		start[postTrack] = w.high + w.stride
 	case slices.ContainsFunc(steps, step.joinsTracks):
 		lowest := slices.Min(start[:])
 		start = tracks{lowest, lowest}
@@ -140,24 +140,24 @@ func (w *scheduler) firstWaves(steps []step) tracks {
 func (w *scheduler) number(steps []step, next tracks) {
 	for _, s := range steps {
 		if !s.KeepsPhase {
-			w.places[s.object].Wave = next.take(s)
+			w.places[s.object].Wave = next.take(s, w.stride)
 			continue
 		}
 		for _, track := range s.on {
-			next[track] = max(next[track], argocd.Wave(s.object)+1)
+			next[track] = max(next[track], argocd.Wave(s.object)+w.stride)
 		}
 	}
 }
 
 // take returns the step's wave. Only what runs to an end uses its wave up.
-func (next *tracks) take(s step) int {
+func (next *tracks) take(s step, stride int) int {
 	wave := next[s.on[0]]
 	for _, track := range s.on {
 		wave = max(wave, next[track])
 	}
 	for _, track := range s.on {
 		if next[track] = wave; s.IsRunnable() {
-			next[track]++
+			next[track] += stride
 		}
 	}
 	return wave
