@@ -64,6 +64,7 @@ func StandIn(args []string) error {
 	if beside.Wait(); err != nil {
 		return err
 	}
+	probed.Changes.KubeVersion = flags.kubeVersion
 	return TransformForArgoCD(pipeline.WithChanges(options, probed.Changes), os.Stdout, os.Stderr, yaml.Input{
 		Name: "helm template", Data: probed.Manifests,
 	})

@@ -69,6 +69,7 @@ func parseCall(args []string) (call, error) {
 
 // helmFlags is what rehook reads of Helm's own flags.
 type helmFlags struct {
+	kubeVersion             string
 	name, namespace         string
 	valueFiles, apiVersions []string
 }
@@ -81,6 +82,7 @@ func (c call) flags() helmFlags {
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "")
 	flags.StringSliceVarP(&f.valueFiles, "values", "f", nil, "")
 	flags.StringSliceVarP(&f.apiVersions, "api-versions", "a", nil, "")
+	flags.StringVar(&f.kubeVersion, "kube-version", "", "")
 	// Argo CD used to pass the name this way.
 	flags.StringVar(&f.name, "name-template", "", "")
 	// An unknown flag is taken to have a value, so Argo CD's switches must be known.

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
@@ -23,10 +24,10 @@ var (
 		Symptom: `Invalid value: "null"`,
 		Message: "Its schema allows no null in %s. Helm 3 drops that, and a server-side apply fails on it.",
 	}
-	untypedClaims = &cause{
+	unmatchedClaims = &cause{
 		Rule: finding.RuleEmptyFields, Grade: finding.Risk, Effects: stuck, OnlyWith: finding.ServerSideApply,
 		Title:   neverRests,
-		Message: "Its claim templates have no apiVersion and kind, so under server-side apply it stays out of sync.",
+		Message: "Under server-side apply it stays out of sync, since the API server fills in %s.",
 	}
 	repeatedItem = &cause{
 		Rule: finding.RuleRepeatedKeys, Grade: finding.Harm, Effects: stuck, OnlyWith: finding.ServerSideApply,
@@ -90,8 +91,9 @@ func (c *cluster) checkDiff(o *object) {
 	if argocd.Read(o).Hook {
 		return
 	}
-	if len(o.UntypedClaimTemplates()) > 0 && !c.Version.Has(argocd.DiffsServerSideApplyOnServer) {
-		c.reportAt(finding.Syncs, o, untypedClaims.Of())
+	kubeVersion := cmp.Or(c.Changes, &release.Changes{}).KubeVersion
+	if fields := c.Version.UnmatchedClaimTemplates(o, kubeVersion); len(fields) > 0 {
+		c.reportAt(finding.Syncs, o, unmatchedClaims.Of(release.NameFields(fields)))
 	}
 	isOnServer := c.Application != nil && c.Application.ServerSideDiff
 	fields := slices.DeleteFunc(c.applied.Unstored(o), func(f release.Field) bool { return !f.ShowsInDiff(o) })

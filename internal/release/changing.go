@@ -23,6 +23,8 @@ type Changes struct {
 	OnlyAtUpgrade []*Object
 	// MissingAPIs is filled only for output that is applied as it is.
 	MissingAPIs []MissingAPI
+	// KubeVersion is the cluster's, if the render was told of it.
+	KubeVersion string
 	// UpgradeFails is set if the chart does not render as an upgrade.
 	UpgradeFails bool
 	// Carried is set if the values are taken from the previous output, and so stay put.
@@ -136,7 +138,8 @@ func (r *Release) Mark(changes *Changes) {
 	if changes == nil {
 		return
 	}
-	if r.Carried, r.Committed = changes.Carried, changes.Committed; len(changes.Fields) > 0 {
+	r.Carried, r.Committed, r.KubeVersion = changes.Carried, changes.Committed, changes.KubeVersion
+	if len(changes.Fields) > 0 {
 		for _, o := range r.objects {
 			o.Mark(changes)
 		}

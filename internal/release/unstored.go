@@ -169,19 +169,29 @@ func schemaAt(crd, resource *Object, path []string) *yaml.Node {
 	return schema
 }
 
-// UntypedClaimTemplates returns the apiVersion and kind that the API server adds to a StatefulSet's claim templates.
-func (o *Object) UntypedClaimTemplates() []Field {
+// ClaimTemplateDefaults returns what the API server adds to a StatefulSet's claim templates: their type and, with all,
+// the rest. That is for Kubernetes 1.34 and later, which store no creationTimestamp there.
+func (o *Object) ClaimTemplateDefaults(all bool) []Field {
 	if !o.Is("apps", "StatefulSet") {
 		return nil
 	}
 	var fields []Field
 	for _, template := range o.Find("spec.volumeClaimTemplates.*") {
-		for _, pair := range [][2]string{{"apiVersion", "v1"}, {"kind", "PersistentVolumeClaim"}} {
-			if yaml.IsMap(template.Value) && yaml.Text(template.Value, pair[0]) == "" {
-				path := append(slices.Clip(template.Path), pair[0])
-				fields = append(fields, Field{Path: path, Stored: yaml.String(pair[1]), parent: template.Value})
+		fill := func(stored *yaml.Node, path ...string) {
+			parent := yaml.Get(template.Value, path[:len(path)-1]...)
+			if yaml.IsMap(parent) && (Field{Value: yaml.Get(template.Value, path...)}).IsEmpty() {
+				fields = append(fields, Field{Path: slices.Concat(template.Path, path), Stored: stored, parent: parent})
 			}
 		}
+		fill(yaml.String("v1"), "apiVersion")
+		fill(yaml.String("PersistentVolumeClaim"), "kind")
+		if all {
+			fill(yaml.String("Filesystem"), "spec", "volumeMode")
+			fill(yaml.Map("phase", "Pending"), "status")
+		}
+	}
+	if all {
+		fields = append(fields, o.Find("spec.volumeClaimTemplates.*.metadata.creationTimestamp")...)
 	}
 	return fields
 }

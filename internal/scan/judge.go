@@ -36,7 +36,7 @@ func (w *walk) judge(ctx context.Context, row *Row, release *application.Release
 	}
 	subject := row.source()
 	if row.Kind == discover.Application {
-		subject.Application = w.settingsOf(row, release)
+		subject.Application = w.settingsOf(row, release, j.options)
 	}
 	if release.Tool != application.Helm {
 		if j.rendered, err = release.Render(ctx); err != nil {
@@ -87,20 +87,18 @@ func (r *Row) engine() engine.Engine {
 	return cmp.Or(engines[r.Kind], engine.ArgoCD)
 }
 
-func (w *walk) settingsOf(row *Row, release *application.Release) *predict.Application {
+func (w *walk) settingsOf(row *Row, release *application.Release, options pipeline.Options) *predict.Application {
 	spec := row.app.Spec
+	version, _ := argocd.ParseVersion(options.ArgoCDVersion) // the run reports a bad one
 	settings := &predict.Application{
 		Name: row.app.Metadata.Name, Tracking: w.platform.Tracking,
 		Rehook: release.Rehook != nil, Automated: spec.IsAutomated(),
 		Generated:   row.item.set != nil || row.item.Owner != "",
 		SyncOptions: spec.SyncPolicy.SyncOptions, Finalizers: row.app.Metadata.Finalizers,
-		ServerSideDiff: argocd.DiffsOnServer(row.app.Metadata.Annotations, spec.SyncPolicy.SyncOptions),
+		ServerSideDiff: version.DiffsOnServer(w.platform.DiffsOnServer, row.app.Metadata.Annotations,
+			spec.SyncPolicy.SyncOptions),
 	}
 	settings.IgnoreDifferences = slices.Clone(w.platform.Ignored)
-	if w.platform.DiffsOnServer {
-		// The controller's flag does what server-side apply does for one Application.
-		settings.ServerSideDiff = argocd.DiffsOnServer(row.app.Metadata.Annotations, []string{argocd.ServerSide})
-	}
 	if settings.Automated {
 		settings.Prune, settings.SelfHeal = spec.SyncPolicy.Automated.Prune, spec.SyncPolicy.Automated.SelfHeal
 	}

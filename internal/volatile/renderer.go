@@ -64,7 +64,9 @@ type Rendered struct {
 	Manifests []byte
 	// Namespace is the one that the templates saw, if the renderer knows it.
 	Namespace string
-	IsUpgrade bool
+	// KubeVersion is the one that the renderer was given, and empty for its default.
+	KubeVersion string
+	IsUpgrade   bool
 	// Templates holds the source of the chart's and its dependencies' templates, by their "# Source:" names.
 	Templates map[string][]byte
 	// Varies says that the render used the clock or a random function, or may have. LooksUp says so of lookup.

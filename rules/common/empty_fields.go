@@ -23,10 +23,7 @@ var emptyFieldsRule = &pass.Rule{
 				argocd.AddSyncOption(o, argocd.ServerSide)
 			}
 			if isArgoCD {
-				fields = p.Unstored(o)
-				if !p.Settings.ArgoCD.Has(argocd.DiffsServerSideApplyOnServer) {
-					fields = append(fields, o.UntypedClaimTemplates()...)
-				}
+				fields = append(p.Unstored(o), p.Settings.ArgoCD.UnmatchedClaimTemplates(o, p.KubeVersion)...)
 			}
 			if o.Store(fields); len(fields) > 0 {
 				p.Note(o, "Wrote "+release.NameFields(fields)+" as the API server stores it.")

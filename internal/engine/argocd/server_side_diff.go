@@ -28,11 +28,21 @@ func AddCompareOptions(application *yaml.Node, options []string) error {
 	return nil
 }
 
-// DiffsOnServer reports whether an Application asks for a diff by dry run, which 3.6 also makes under server-side
-// apply.
+// DiffsOnServer reports whether an Application gets a diff by dry run, given whether the controller makes that for all.
 // That dry run is given the ignored fields too.
-func DiffsOnServer(annotations map[string]string, syncOptions []string) bool {
+func (v Version) DiffsOnServer(forAll bool, annotations map[string]string, syncOptions []string) bool {
 	options := release.SplitList(annotations[compareOptionsAnnotation])
-	return !slices.Contains(options, NoServerSideDiff) &&
-		(slices.Contains(options, finding.ServerSideDiff) || slices.Contains(syncOptions, ServerSide))
+	return !slices.Contains(options, NoServerSideDiff) && (forAll || slices.Contains(options, finding.ServerSideDiff) ||
+		v.Has(DiffsServerSideApplyOnServer) && slices.Contains(syncOptions, ServerSide))
+}
+
+var omitsNullTimestamps = release.Pattern(`^v?1\.(3[4-9]|[4-9]\d)`)
+
+// UnmatchedClaimTemplates returns the fields of a StatefulSet that keep it out of sync under server-side apply.
+// Where Argo CD has to fill in a template's defaults, it writes the template anew with its own Kubernetes library.
+func (v Version) UnmatchedClaimTemplates(o *release.Object, kubeVersion string) []release.Field {
+	if v.Has(DiffsServerSideApplyOnServer) {
+		return nil
+	}
+	return o.ClaimTemplateDefaults(!v.Has(OmitsNullTimestamps) && omitsNullTimestamps().MatchString(kubeVersion))
 }

@@ -29,6 +29,8 @@ var (
 	AnnotationTracking = Capability{Version{3, 0}}
 	// ComparesWholeCRDs: a CRD's preserveUnknownFields is no longer left out of the diff.
 	ComparesWholeCRDs = Capability{Version{3, 0}}
+	// OmitsNullTimestamps: like Kubernetes 1.34, it writes no "creationTimestamp: null" into a claim template.
+	OmitsNullTimestamps = Capability{Version{3, 2}}
 	// ReleasesHookFinalizer: that finalizer is also taken off when a sync fails or is stopped, and before a hook is
 	// deleted.
 	ReleasesHookFinalizer = Capability{Version{3, 4}}
