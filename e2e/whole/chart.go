@@ -23,6 +23,8 @@ const (
 	// valuesFile and chosenFile are what the suite calls the user's values, inside its copy of the chart.
 	valuesFile = "e2e-values.yaml"
 	chosenFile = "e2e-chosen.yaml"
+
+	nothingChosen = "{}"
 )
 
 // chart is a folder with its values, under the name of its release and namespace.
@@ -36,7 +38,7 @@ type chart struct {
 
 // loadChart reads a chart, and beside its folder NAME.values.json and NAME.chosen.json, which may be missing.
 func loadChart(ctx context.Context, dir, name string) (*chart, error) {
-	c := &chart{name: name, dir: dir, files: map[string]string{chosenFile: "{}"}}
+	c := &chart{name: name, dir: dir, files: map[string]string{chosenFile: nothingChosen}}
 	folder := os.DirFS(dir)
 	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
 		// A chart's .gitignore would keep its dependencies out of the commit, and Argo CD would try to download them.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"os"
@@ -107,23 +108,23 @@ func newApplication(ctx context.Context, s *site, c *chart, col column) (*applic
 		source.Helm.FileParameters = argocd.OptIn()
 	}
 	if col.fixed {
-		err = a.fix(ctx, c)
+		err = a.fix(ctx, c.at(install))
 	}
 	return a, err
 }
 
 // fix takes over what scan --fix writes into the Application.
-func (a *application) fix(ctx context.Context, c *chart) error {
+func (a *application) fix(ctx context.Context, files map[string]string) error {
 	dir, err := os.MkdirTemp(a.bed.Dir, "fix-")
 	if err != nil {
 		return err
 	}
-	text, err := yaml.Marshal(argocd.New(a.name, a.spec))
+	text, err := yaml.Marshal(a.state())
 	if err != nil {
 		return err
 	}
 	file, chartDir := filepath.Join(dir, "apps", "app.yaml"), filepath.Join(dir, "chart")
-	if err := errors.Join(writeFiles(chartDir, c.at(install)),
+	if err := errors.Join(writeFiles(chartDir, files),
 		writeFiles(dir, map[string]string{"apps/app.yaml": string(text)})); err != nil {
 		return err
 	}
@@ -164,13 +165,28 @@ func (a *application) deploy(ctx context.Context, files map[string]string) error
 		return err
 	}
 	if a.Application == nil {
-		state := argocd.New(a.name, a.spec)
-		state.Annotations = a.annotations
-		if a.Application, err = state.Create(ctx, a.bed); err != nil {
+		if a.Application, err = a.state().Create(ctx, a.bed); err != nil {
 			return err
 		}
 	}
-	return a.AwaitAutomated(ctx, strings.TrimSpace(commit))
+	if err := a.AwaitAutomated(ctx, strings.TrimSpace(commit)); err != nil {
+		return err
+	}
+	if len(a.spec.IgnoreDifferences) == 0 || files[chosenFile] == nothingChosen {
+		return nil
+	}
+	// A list cannot follow the user's values by itself, so --fix takes out the entries that now hide one.
+	if err := a.fix(ctx, files); err != nil {
+		return err
+	}
+	list, err := json.Marshal(a.spec.IgnoreDifferences)
+	return errors.Join(err, a.Patch(ctx, "spec: {ignoreDifferences: "+string(list)+"}"))
+}
+
+func (a *application) state() *argocd.State {
+	state := argocd.New(a.name, a.spec)
+	state.Annotations = a.annotations
+	return state
 }
 
 // rest waits until a new render finds the Application synced, and it stays so for a while with no sync.
