@@ -90,9 +90,9 @@ func assignments(script string) assigned {
 	return a
 }
 
-func plainKey(key string) string {
-	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(key))
-}
+var separators = strings.NewReplacer("-", "", "_", "")
+
+func plainKey(key string) string { return strings.ToLower(separators.Replace(key)) }
 
 // identifying keys say which object a command is about, or how it is to run.
 var identifying = strings.Fields("name namespace kind apiversion path port value op key timeout app")

@@ -2,10 +2,11 @@ package yaml
 
 import (
 	"bytes"
+	"regexp"
 )
 
 // LargerThan reports whether the object, with its edits, takes more than size
-// bytes as [tree.JSONSize] counts them. It parses a body only if bounds from
+// bytes as [JSONSize] counts them. It parses a body only if bounds from
 // the text do not decide, so a large CRD is rarely parsed.
 func (m *Manifest) LargerThan(size int) bool {
 	if text := m.doc.text; !m.doc.isList && m.before == nil && len(text)*(1+greatestGrowth) <= size &&
@@ -17,10 +18,12 @@ func (m *Manifest) LargerThan(size int) bool {
 		if m.before != nil {
 			unedited -= JSONSize(m.root) - JSONSize(m.before)
 		}
-		if text := m.doc.text; len(text) > unedited && m.doc.leastJSONSize() > unedited {
+		if len(m.doc.text) > unedited && m.doc.leastJSONSize() > unedited {
 			return true
-		} else if greatestJSONSize(text) <= unedited {
+		} else if m.doc.greatestJSONSize() <= unedited {
 			return false
+		} else if exact, err := m.doc.jsonSize(); err == nil {
+			return exact > unedited
 		}
 		m.load()
 	}
@@ -28,13 +31,13 @@ func (m *Manifest) LargerThan(size int) bool {
 }
 
 // leastJSONSize takes off the text all that JSON may not hold: spaces, line
-// ends, comments, quotes and escapes. It assumes that no large value is
+// ends, comments, quotes, tags and escapes. It assumes that no large value is
 // overwritten by a duplicate key.
 func (d *document) leastJSONSize() int {
 	d.measured.Do(func() {
 		count := func(c byte) int { return bytes.Count(d.text, []byte{c}) }
 		size := len(d.text) - len("---") - count(' ') - count('\n')*len(lineEnd(d.text)) - count('\'') -
-			count('\\')*len("U00000041")
+			count('\\')*len("U00000041") - count('!')*longestTag
 		for rest, found := d.text, true; found; {
 			if _, rest, found = bytes.Cut(rest, []byte("#")); found {
 				comment := firstLine(rest)
@@ -44,6 +47,18 @@ func (d *document) leastJSONSize() int {
 		d.leastSize = size
 	})
 	return d.leastSize
+}
+
+// jsonSize does not keep the tree, since a body that has been parsed is also copied, searched and read back.
+func (d *document) jsonSize() (int, error) {
+	if d.exactSize > 0 {
+		return d.exactSize, nil
+	}
+	root, err := new(Stream).parseBody(d)
+	if err == nil {
+		d.exactSize = JSONSize(root)
+	}
+	return d.exactSize, err
 }
 
 // MeasureAhead starts on what [Manifest.LargerThan] will ask of the largest documents, beside the caller's other work.
@@ -62,11 +77,36 @@ const greatestGrowth = 12
 var growth = [256]uint8{'\n': 1, '\t': 1, '"': 1, '<': 5, '>': 5, '&': 5, '\\': 4, ':': greatestGrowth,
 	'?': greatestGrowth, ',': greatestGrowth, '{': greatestGrowth, '[': greatestGrowth, '-': 6}
 
-// greatestJSONSize holds for text with no aliases.
-func greatestJSONSize(text []byte) int {
-	size := len(text)
-	for _, c := range text {
-		size += int(growth[c])
+var (
+	blockHeader     = regexp.MustCompile(`(^|\s)[|>][-+0-9]*\s*(#.*\s*)?$`)
+	loneBlockHeader = regexp.MustCompile(`^\s*([!&]\S*\s+)*[|>][-+0-9]*\s*(#.*\s*)?$`)
+)
+
+// greatestJSONSize holds for text with no aliases. Indentation counts only where it may be a part of a block scalar.
+func (d *document) greatestJSONSize() int {
+	if d.greatestSize > 0 {
+		return d.greatestSize
 	}
-	return size
+	block := -1 // the indentation of a line that may have begun one
+	for line := range bytes.Lines(d.text) {
+		text := bytes.TrimLeft(line, " ")
+		indent := len(line) - len(text)
+		if indent <= block && len(text) > 0 && text[0] > ' ' {
+			block = -1
+		}
+		if d.greatestSize += len(text); block >= 0 {
+			d.greatestSize += max(indent-block, 0)
+		}
+		if bytes.ContainsAny(text, "|>") && blockHeader.Match(text) {
+			if loneBlockHeader.Match(text) {
+				block = 0 // its text may be indented less than it is
+			} else if block < 0 {
+				block = indent
+			}
+		}
+		for _, c := range text {
+			d.greatestSize += int(growth[c])
+		}
+	}
+	return d.greatestSize
 }

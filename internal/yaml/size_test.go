@@ -24,8 +24,10 @@ func TestSizeIsThatOfTheStoredJSON(t *testing.T) {
 		"comments": "spec: {a: null, b: 1, c: true, d: 2001-02-03}\n" +
 			strings.Repeat("# "+strings.Repeat("x", 80)+"\n", 1000),
 		"escapes": "spec: \"" + strings.Repeat(`\U00000041\x42\e\L`, 1000) + "\"\n",
-		"quotes":  "spec: '" + strings.Repeat("''", 3000) + "'\n",
-		"flow":    "spec: [" + strings.Repeat("{a},b,", 1000) + "]\n",
+		"lone header": "spec:\n  a:\n" + strings.Repeat(" ", 90) + "!!str |2 # note\n" +
+			strings.Repeat(strings.Repeat(" ", 80)+"x\n", 1000),
+		"quotes": "spec: '" + strings.Repeat("''", 3000) + "'\n",
+		"flow":   "spec: [" + strings.Repeat("{a},b,", 1000) + "]\n",
 	} {
 		text := object("a") + body
 		stored := asHelmReads(t, []byte(text))
@@ -50,8 +52,8 @@ func TestSizeIsThatOfTheStoredJSON(t *testing.T) {
 func TestBoundsSpareTheParseOfALargeSchema(t *testing.T) {
 	text := object("a") + "spec:\n" + strings.Repeat("                - description: some words on a field\n", 1000)
 	size := len(asHelmReads(t, []byte(text)))
-	for _, limit := range []int{size * 7 / 10, size * 2} {
-		if m := skimmed(t, text); m.LargerThan(limit) != (size > limit) || !isSkimmed(m.root) {
+	for _, limit := range []int{size * 7 / 10, size * 16 / 10} {
+		if m := skimmed(t, text); m.LargerThan(limit) != (size > limit) || m.doc.exactSize > 0 {
 			t.Errorf("the limit %d took a parse of %d bytes", limit, size)
 		}
 	}
@@ -67,7 +69,7 @@ func TestBoundsHoldForEveryWayOfWriting(t *testing.T) {
 			return
 		}
 		if least, size, greatest := m.doc.leastJSONSize(), JSONSize(m.root),
-			greatestJSONSize(m.doc.text); size < least || size > greatest {
+			m.doc.greatestJSONSize(); size < least || size > greatest {
 			t.Fatalf("%d is not between %d and %d for\n%s", size, least, greatest, m.doc.text)
 		}
 	})

@@ -151,7 +151,9 @@ func hasUnusualLineBreak(text []byte) bool {
 		bytes.ContainsRune(text, '\u2029')
 }
 
-// mayHaveAnchor looks for & before a name and after an indicator, unlike "a && b" or "R&D".
+const longestTag = len("!!timestamp")
+
+// mayHaveAnchor looks for & before a name and after an indicator or a tag, unlike "a && b" or "R&D".
 func mayHaveAnchor(text []byte) bool {
 	for offset := 0; ; offset++ {
 		i := bytes.IndexByte(text[offset:], '&')
@@ -161,7 +163,8 @@ func mayHaveAnchor(text []byte) bool {
 		offset += i
 		before := bytes.TrimRight(text[:offset], " \t")
 		if next := text[offset+1]; next != ' ' && next != '&' && next != '\n' &&
-			(len(before) == 0 || bytes.IndexByte([]byte(":-?[{,\n"), before[len(before)-1]) >= 0) {
+			(len(before) == 0 || bytes.IndexByte([]byte(":-?[{,\n"), before[len(before)-1]) >= 0 ||
+				bytes.HasPrefix(lastWord(before[max(len(before)-longestTag, 0):]), []byte("!"))) {
 			return true
 		}
 	}
