@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -64,7 +65,11 @@ func (r *Binary) Render(ctx context.Context, request volatile.Request) (volatile
 		return volatile.Rendered{Manifests: manifests}, err
 	}
 	// The chart is read while Helm runs.
-	go func() { _, _ = r.chart() }()
+	go func() {
+		if chart, err := r.chart(); err == nil && chart.parsed != nil {
+			chart.pinned()
+		}
+	}()
 	manifests, err := r.run(ctx, args, os.Stderr)
 	if err != nil {
 		return volatile.Rendered{}, err
@@ -72,7 +77,11 @@ func (r *Binary) Render(ctx context.Context, request volatile.Request) (volatile
 	rendered := volatile.Rendered{Manifests: manifests, Varies: true}
 	if chart, err := r.chart(); err == nil {
 		printed := printedTemplates(manifests)
-		rendered.Templates = chart.bySourceNames(printed)
+		paths := chart.bySourceNames(printed)
+		rendered.Templates, rendered.Parsed = map[string][]byte{}, chart.parsed.Named(paths)
+		for name, path := range paths {
+			rendered.Templates[name] = chart.templates[path]
+		}
 		rendered.Varies, rendered.LooksUp = chart.mayCall(printed)
 	}
 	return rendered, nil
@@ -90,7 +99,9 @@ func (r *Binary) renderPinned(
 		return volatile.Rendered{}, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	if args[r.chartAt], err = chart.writePinned(scratch, cluster); err != nil {
+	args[r.chartAt] = filepath.Join(scratch, "chart.tgz")
+	packed, err := chart.packPinned(cluster)
+	if err = errors.Join(err, os.WriteFile(args[r.chartAt], packed, 0o600)); err != nil {
 		return volatile.Rendered{}, err
 	}
 	if chart.clockInValues {

@@ -4,22 +4,22 @@ import (
 	"bytes"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rehook/rehook/internal/volatile"
 )
 
 // chart is what the text of a chart and its values says about its calls.
 type chart struct {
-	files    []file
-	isPacked bool
 	// templates are named by their paths, since an alias changes a subchart's "# Source:" name.
 	templates map[string][]byte
 	// parsed is nil if no template names a volatile function.
 	parsed *volatile.Templates
+	// pinned returns the files with templates that call no volatile function.
+	pinned func() []file
 	// tpl can run text from values and other files, which cannot be rewritten.
 	callsInValues, clockInValues bool
 	includedByValues             volatile.Uses
@@ -28,20 +28,12 @@ type chart struct {
 var templateName = regexp.MustCompile(`^(charts/[^/]+/)*templates/`)
 
 func readChart(location string, args []string) (*chart, error) {
-	c := &chart{templates: map[string][]byte{}, isPacked: strings.HasSuffix(location, ".tgz")}
-	reader := fileReader{left: maxBytes}
-	var err error
-	if c.isPacked {
-		var packed file
-		packed, err = reader.open(location, "charts/chart.tgz")
-		c.files = packed.files
-	} else {
-		c.files, err = reader.readFolder(location, ".", 0)
-	}
+	files, err := (&fileReader{left: maxBytes}).readChart(location)
 	if err != nil {
 		return nil, err
 	}
-	values := append(c.sortFiles("chart", c.files), valuesIn(args)...)
+	c := &chart{templates: map[string][]byte{}, pinned: sync.OnceValue(func() []file { return pin(files) })}
+	values := append(c.sortFiles("chart", files), valuesIn(args)...)
 	for _, text := range c.templates {
 		if volatile.Mentions(text) {
 			c.parsed = volatile.ReadTemplates(c.templates)
@@ -113,10 +105,10 @@ func printedTemplates(manifests []byte) map[place][]string {
 	return printed
 }
 
-// bySourceNames returns the templates, with the names under which Helm printed them where those can be told.
-func (c *chart) bySourceNames(printed map[place][]string) map[string][]byte {
-	named := map[string][]byte{}
-	for name, text := range c.templates {
+// bySourceNames returns the templates' paths, by the names under which Helm printed them where those can be told.
+func (c *chart) bySourceNames(printed map[place][]string) map[string]string {
+	named := map[string]string{}
+	for name := range c.templates {
 		aliases := printed[placeOf(name)]
 		if len(aliases) > 1 || placeOf(name).depth > 0 {
 			// Subcharts share the names of files. A folder or a package starts with its chart's name.
@@ -125,10 +117,10 @@ func (c *chart) bySourceNames(printed map[place][]string) map[string][]byte {
 			})
 		}
 		if len(aliases) == 0 {
-			named[name] = text
+			named[name] = name
 		}
 		for _, alias := range aliases {
-			named[alias] = text
+			named[alias] = name
 		}
 	}
 	return named
@@ -166,24 +158,25 @@ func placeOf(name string) place {
 	return place{strings.Count(charts, "/"), file}
 }
 
-// writePinned writes a copy whose templates call no volatile function, and returns where it is.
-func (c *chart) writePinned(scratch string, cluster []volatile.Object) (string, error) {
-	edit := func(f file) []byte {
-		if path.Base(f.name) == "values.schema.json" {
-			return []byte("{}") // the values have passed it
-		}
-		if templateName.MatchString(f.name) && volatile.Mentions(f.data) {
+func pin(files []file) []file {
+	files = slices.Clone(files)
+	for i, f := range files {
+		switch {
+		case f.files != nil:
+			files[i].files = pin(f.files)
+		case path.Base(f.name) == "values.schema.json":
+			files[i].data = []byte("{}") // the values have passed it
+		case templateName.MatchString(f.name) && volatile.Mentions(f.data):
 			// What does not parse is a file that Helm ignores.
 			if rewritten, err := volatile.Rewrite(f.name, f.data); err == nil {
-				return rewritten
+				files[i].data = rewritten
 			}
 		}
-		return f.data
 	}
-	files := append(slices.Clip(c.files), file{name: "templates/_rehook.tpl", data: volatile.Support(cluster)})
-	if !c.isPacked {
-		return scratch, writeFolder(scratch, files, edit)
-	}
-	packed := file{name: "chart.tgz", files: files}
-	return filepath.Join(scratch, packed.name), writeFolder(scratch, []file{packed}, edit)
+	return files
+}
+
+// packPinned returns a package of the chart whose templates call no volatile function.
+func (c *chart) packPinned(cluster []volatile.Object) ([]byte, error) {
+	return pack(append(slices.Clip(c.pinned()), file{name: "templates/_rehook.tpl", data: volatile.Support(cluster)}))
 }

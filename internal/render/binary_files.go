@@ -12,6 +12,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"helm.sh/helm/v4/pkg/ignore"
 )
 
 // The limits are Helm's own for an unpacked chart, and one against a loop of links.
@@ -30,8 +32,24 @@ type file struct {
 // fileReader keeps count of what a chart may still take.
 type fileReader struct{ left int64 }
 
+// readChart returns the files of a chart's package or folder.
+func (r *fileReader) readChart(location string) ([]file, error) {
+	if strings.HasSuffix(location, ".tgz") {
+		packed, err := r.open(location, "charts/chart.tgz")
+		return packed.files, err
+	}
+	ignored, err := ignore.ParseFile(filepath.Join(location, ignore.HelmIgnore))
+	if errors.Is(err, os.ErrNotExist) {
+		ignored = ignore.Empty()
+	} else if err != nil {
+		return nil, err
+	}
+	ignored.AddDefaults()
+	return r.readFolder(ignored, location, ".", 0)
+}
+
 // readFolder follows links, as Helm does. It leaves out .git, which no template reads.
-func (r *fileReader) readFolder(root, name string, depth int) ([]file, error) {
+func (r *fileReader) readFolder(ignored *ignore.Rules, root, name string, depth int) ([]file, error) {
 	entries, err := os.ReadDir(filepath.Join(root, name))
 	if err != nil || depth > maxDepth {
 		return nil, cmp.Or(err, fmt.Errorf("%s: folders are nested too deeply", name))
@@ -42,10 +60,10 @@ func (r *fileReader) readFolder(root, name string, depth int) ([]file, error) {
 		info, err := os.Stat(filepath.Join(root, inner))
 		var found []file
 		switch {
-		case err != nil || entry.Name() == ".git":
+		case err != nil || entry.Name() == ".git" || ignored.Ignore(inner, info):
 			continue
 		case info.IsDir():
-			found, err = r.readFolder(root, inner, depth+1)
+			found, err = r.readFolder(ignored, root, inner, depth+1)
 		case info.Mode().IsRegular():
 			found = make([]file, 1)
 			found[0], err = r.open(filepath.Join(root, inner), inner)
@@ -102,13 +120,13 @@ func (r *fileReader) unpack(content io.Reader, depth int) ([]file, error) {
 	}
 }
 
-// pack returns a chart's archive, without compression, with each file's data as edit gives it.
-func pack(files []file, edit func(file) []byte) ([]byte, error) {
+// pack returns a chart's archive, without compression.
+func pack(files []file) ([]byte, error) {
 	var out bytes.Buffer
 	zipped, _ := gzip.NewWriterLevel(&out, gzip.NoCompression) // the level is valid
 	archive := tar.NewWriter(zipped)
 	for _, f := range files {
-		data, err := f.content(edit)
+		data, err := f.content()
 		if err == nil {
 			err = archive.WriteHeader(&tar.Header{Name: "chart/" + f.name, Mode: 0o600, Size: int64(len(data))})
 			_, writeErr := archive.Write(data)
@@ -122,23 +140,9 @@ func pack(files []file, edit func(file) []byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (f file) content(edit func(file) []byte) ([]byte, error) {
+func (f file) content() ([]byte, error) {
 	if f.files != nil {
-		return pack(f.files, edit)
+		return pack(f.files)
 	}
-	return edit(f), nil
-}
-
-// writeFolder writes a folder, not an archive, so that Helm applies the chart's .helmignore.
-func writeFolder(root string, files []file, edit func(file) []byte) error {
-	for _, f := range files {
-		data, err := f.content(edit)
-		if location := filepath.Join(root, f.name); err == nil {
-			err = errors.Join(os.MkdirAll(filepath.Dir(location), 0o700), os.WriteFile(location, data, 0o600))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return f.data, nil
 }

@@ -11,12 +11,11 @@ import (
 // What is read from a chart's package is packed again whole.
 // The input is the tar file, since a changed gzip stream only fails its checksum.
 func FuzzPackage(f *testing.F) {
-	same := func(f file) []byte { return f.data }
 	seed, err := pack([]file{
 		{name: "Chart.yaml", data: []byte("name: shop")},
 		{name: "templates/a.yaml", data: []byte("{{ uuidv4 }}")},
 		{name: "charts/db.tgz", files: []file{{name: "templates/b.yaml", data: []byte("{{ now }}")}}},
-	}, same)
+	})
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -39,7 +38,7 @@ func FuzzPackage(f *testing.F) {
 			return
 		}
 		// The probe renders the chart as it is if it cannot be packed.
-		again, err := pack(files, same)
+		again, err := pack(files)
 		if err != nil {
 			return
 		}

@@ -35,7 +35,12 @@ func Probe(ctx context.Context, renderer Renderer, request Request) (Probed, err
 	}
 	request.Namespace = cmp.Or(request.Namespace, first.Namespace)
 	p := prober{ctx: ctx, renderer: renderer, request: request, first: first}
-	p.templates = sync.OnceValue(func() *Templates { return ReadTemplates(first.Templates) })
+	p.templates = sync.OnceValue(func() *Templates {
+		if first.Parsed != nil {
+			return first.Parsed
+		}
+		return ReadTemplates(first.Templates)
+	})
 
 	var second Rendered
 	var isPinned bool

@@ -69,6 +69,8 @@ type Rendered struct {
 	IsUpgrade   bool
 	// Templates holds the source of the chart's and its dependencies' templates, by their "# Source:" names.
 	Templates map[string][]byte
+	// Parsed is set if the renderer has read those templates already.
+	Parsed *Templates
 	// Varies says that the render used the clock or a random function, or may have. LooksUp says so of lookup.
 	Varies, LooksUp bool
 	// APIVersions are those that the templates were told of, and Missed what lookup did not find.

@@ -2,6 +2,7 @@ package volatile
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -65,6 +66,7 @@ type template struct {
 type Templates struct {
 	byName   map[string]*template
 	resolved map[string]*Uses
+	aliases  map[string]string
 }
 
 // ReadTemplates parses templates by their "# Source:" names. Those that do not parse are passed over.
@@ -88,8 +90,17 @@ func ReadTemplates(texts map[string][]byte) *Templates {
 	return t
 }
 
+// Named gives files more names: each key of names stands for its value. It returns nil for no templates.
+func (t *Templates) Named(names map[string]string) *Templates {
+	if t == nil {
+		return nil
+	}
+	return &Templates{byName: t.byName, resolved: t.resolved, aliases: names}
+}
+
 // UsesOf returns what a file or a named template may use.
 func (t *Templates) UsesOf(name string) Uses {
+	name = cmp.Or(t.aliases[name], name)
 	if known := t.resolved[name]; known != nil {
 		return *known
 	}
