@@ -78,7 +78,8 @@ func (r *Binary) Render(ctx context.Context, request volatile.Request) (volatile
 	if chart, err := r.chart(); err == nil {
 		printed := printedTemplates(manifests)
 		paths := chart.bySourceNames(printed)
-		rendered.Templates, rendered.Parsed = map[string][]byte{}, chart.parsed.Named(paths)
+		rendered.SetParsed(chart.parsed, paths)
+		rendered.Templates = map[string][]byte{}
 		for name, path := range paths {
 			rendered.Templates[name] = chart.templates[path]
 		}

@@ -36,8 +36,8 @@ func Probe(ctx context.Context, renderer Renderer, request Request) (Probed, err
 	request.Namespace = cmp.Or(request.Namespace, first.Namespace)
 	p := prober{ctx: ctx, renderer: renderer, request: request, first: first}
 	p.templates = sync.OnceValue(func() *Templates {
-		if first.Parsed != nil {
-			return first.Parsed
+		if first.parsed != nil {
+			return first.parsed
 		}
 		return ReadTemplates(first.Templates)
 	})

@@ -69,8 +69,7 @@ type Rendered struct {
 	IsUpgrade   bool
 	// Templates holds the source of the chart's and its dependencies' templates, by their "# Source:" names.
 	Templates map[string][]byte
-	// Parsed is set if the renderer has read those templates already.
-	Parsed *Templates
+	parsed    *Templates
 	// Varies says that the render used the clock or a random function, or may have. LooksUp says so of lookup.
 	Varies, LooksUp bool
 	// APIVersions are those that the templates were told of, and Missed what lookup did not find.
@@ -81,4 +80,12 @@ type Rendered struct {
 	PartlyPinned bool
 	// Calls is empty where the renderer cannot watch them.
 	Calls []Call
+}
+
+// SetParsed spares a second parse of templates that the renderer has read under other names, if it has.
+// names maps each "# Source:" name to such a name.
+func (r *Rendered) SetParsed(t *Templates, names map[string]string) {
+	if t != nil {
+		r.parsed = &Templates{byName: t.byName, resolved: t.resolved, aliases: names}
+	}
 }

@@ -90,14 +90,6 @@ func ReadTemplates(texts map[string][]byte) *Templates {
 	return t
 }
 
-// Named gives files more names: each key of names stands for its value. It returns nil for no templates.
-func (t *Templates) Named(names map[string]string) *Templates {
-	if t == nil {
-		return nil
-	}
-	return &Templates{byName: t.byName, resolved: t.resolved, aliases: names}
-}
-
 // UsesOf returns what a file or a named template may use.
 func (t *Templates) UsesOf(name string) Uses {
 	name = cmp.Or(t.aliases[name], name)
