@@ -33,6 +33,7 @@ func TestCompatibility(t *testing.T) {
 			if *programs != "" {
 				env.Setenv("PATH", *programs+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			}
+			env.Setenv("GOGC", os.Getenv("GOGC"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			return errors.Join(
 				os.CopyFS(filepath.Join(env.WorkDir, "stored"), os.DirFS("testdata/compatibility/stored")),

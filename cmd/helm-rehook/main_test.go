@@ -15,6 +15,10 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
 func TestMain(m *testing.M) {
+	// The tests start this program a thousand times, and at Go's default it spends a third of each start collecting.
+	if err := os.Setenv("GOGC", "400"); err != nil {
+		panic(err)
+	}
 	testscript.Main(m, map[string]func(){
 		"helm-rehook": main, "helm": main, "helm-sdk": helmSDK, "rehook": func() { os.Exit(cli.Main("rehook", nil)) },
 	})
@@ -34,6 +38,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", UpdateScripts: *update, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("GOGC", os.Getenv("GOGC"))
 			env.Setenv("SHOP", shop)
 			env.Setenv("FAULTS", filepath.Join(shop, "..", "..", "faults"))
 			env.Setenv("ROOT", filepath.Join(shop, "..", "..", ".."))

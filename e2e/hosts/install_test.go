@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"os"
 	"testing"
 )
 
@@ -47,7 +48,7 @@ func TestInstallFromClone(t *testing.T) {
 	u := newUser(t, "4").withClone()
 	bin := t.TempDir()
 	u.path, u.env = append(u.path, bin), append(u.env, "REHOOK="+u.run(`echo "$CLONE"`), "GOBIN="+bin,
-		"GOFLAGS=-buildvcs=true")
+		"GOFLAGS="+os.Getenv("GOFLAGS")+" -buildvcs=true")
 	u.follow("hosts.md", "install-4")
 	u.wantPlugin()
 	u.wantPostRenderer()

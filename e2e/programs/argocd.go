@@ -62,6 +62,7 @@ func (v ArgoCDVersion) Program() Program {
 		Name:      "argocd-" + string(v),
 		Binary:    "argocd",
 		Toolchain: argoCDToolchains[v],
+		Optimised: true,
 		Stamps: []string{
 			module + "/common.version=" + string(v),
 			module + "/common.gitTag=v" + string(v),

@@ -19,6 +19,8 @@ type GoModule struct {
 	Package string
 	// Toolchain is the value of GOTOOLCHAIN, for a module that needs a newer Go than the suite.
 	Toolchain string
+	// Optimised is for a program that keeps the tests waiting. Any other is built in two thirds of the time.
+	Optimised bool
 	// Stamps are the linker's -X settings.
 	Stamps []string
 	// Upstream is the module that Assets are copied from.
@@ -43,7 +45,11 @@ func (m GoModule) install(ctx context.Context, dir string) error {
 		env = append(env, "GOTOOLCHAIN="+m.Toolchain)
 	}
 	link := strings.Join(append([]string{"-s -w"}, m.Stamps...), " -X ")
-	if _, err := output(ctx, source, env, "go", "build", "-gcflags=all=-dwarf=false", "-ldflags="+link,
+	compile := "-dwarf=false"
+	if !m.Optimised {
+		compile += " -N -l"
+	}
+	if _, err := output(ctx, source, env, "go", "build", "-gcflags=all="+compile, "-ldflags="+link,
 		"-o", Installed(dir).Bin(m.Binary), cmp.Or(m.Package, ".")); err != nil {
 		return err
 	}

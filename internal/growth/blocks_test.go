@@ -19,7 +19,7 @@ func TestNoBlockRunsWithTheSquareOfTheObjects(t *testing.T) {
 		leastCount = 4000 // smaller counts say little
 	)
 	program := filepath.Join(t.TempDir(), "rehook")
-	execute(t, exec.Command("go", "build", "-C", "../..", "-o", program, "-covermode=atomic", "-coverpkg=./...,slices",
+	execute(t, exec.Command("go", "build", "-C", "../..", "-o", program, "-covermode=count", "-coverpkg=./...,slices",
 		"./cmd/rehook"))
 	for _, shape := range Shapes() {
 		t.Run(shape.Name, func(t *testing.T) {
@@ -45,7 +45,8 @@ func countBlocks(t *testing.T, program string, release []byte) map[string]int {
 	counters, profile := t.TempDir(), filepath.Join(t.TempDir(), "profile")
 	for _, command := range Commands {
 		cmd := exec.Command(program, Arguments(command, filepath.Join(t.TempDir(), "folder"), ruleIDs())...)
-		cmd.Stdin, cmd.Env = bytes.NewReader(release), append(os.Environ(), "GOCOVERDIR="+counters)
+		// On one thread, plain counters lose no count, and cost far less than atomic ones.
+		cmd.Stdin, cmd.Env = bytes.NewReader(release), append(os.Environ(), "GOCOVERDIR="+counters, "GOMAXPROCS=1")
 		execute(t, cmd)
 	}
 	execute(t, exec.Command("go", "tool", "covdata", "textfmt", "-i", counters, "-o", profile))
