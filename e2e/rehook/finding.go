@@ -51,6 +51,9 @@ func (f Finding) IsCertain() bool { return (f.Severity == "error" || f.Breaks) &
 // Predicts reports whether the finding announced a difference in the release for namespace: it is about that
 // object, has that effect and, if it names steps, names that one.
 func (f Finding) Predicts(difference trace.Difference, namespace string) bool {
+	if difference.Step == trace.Adopt {
+		difference.Step = trace.Upgrade // to a finding, each sync of a running release is one
+	}
 	effects := []trace.Kind{difference.Kind}
 	if difference.Kind == trace.Restless {
 		effects = []trace.Kind{trace.Stuck, trace.Extra}
