@@ -21,14 +21,11 @@ func renderChart(
 	ctx context.Context, renderer volatile.Renderer, request volatile.Request, c pipeline.Config,
 ) (yaml.Input, pipeline.Options, error) {
 	probed, err := volatile.Probe(ctx, renderer, request)
-	if c.Previous == "" && c.Event == "" && !c.Patches && previous.HoldsObjects(target(c)) {
-		c.Previous = target(c)
-	}
 	var last *previous.Output
-	if c.Previous != "" && (err == nil || probed.LooksUp) {
+	if err == nil || probed.LooksUp {
 		var readErr error
-		if last, readErr = previous.Read(c.Previous, probed.Namespace); readErr != nil {
-			return yaml.Input{}, c.Options, fmt.Errorf("--previous: %w", readErr)
+		if last, readErr = readPrevious(&c, probed); readErr != nil {
+			return yaml.Input{}, c.Options, readErr
 		}
 	}
 	manifests, changes := probed.Manifests, probed.Changes
@@ -50,6 +47,28 @@ func renderChart(
 	changes.MissingAPIs = probed.MissingAPIs()
 	changes.Committed = cmp.Or(c.Previous, target(c)) != ""
 	return yaml.Input{Name: "chart", Data: manifests}, pipeline.WithChanges(c.Options, changes), nil
+}
+
+// readPrevious notes in the config which output it has read. It returns nil if there is none.
+func readPrevious(c *pipeline.Config, probed volatile.Probed) (*previous.Output, error) {
+	if c.Previous != "" {
+		last, err := previous.Read(c.Previous, probed.Namespace)
+		if err != nil {
+			return nil, fmt.Errorf("--previous: %w", err)
+		}
+		return last, nil
+	}
+	if c.Event != "" || c.Patches || !previous.HoldsObjects(target(*c)) {
+		return nil, nil
+	}
+	last, err := previous.Read(target(*c), probed.Namespace)
+	if err == nil {
+		c.Previous = target(*c)
+	} else if probed.Changes == nil || len(probed.Changes.Fields) > 0 {
+		return nil, fmt.Errorf("%w\nThe output that this run would replace may hold generated values that are in use. "+
+			"Mend it, or delete it to get new values", err)
+	}
+	return last, nil
 }
 
 // makesOnce reports whether the chart generates a value that Helm would never replace.

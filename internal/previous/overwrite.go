@@ -1,6 +1,7 @@
 package previous
 
 import (
+	"bytes"
 	"iter"
 	"os"
 	"slices"
@@ -53,12 +54,13 @@ func readReplaced(target, namespace string) iter.Seq2[string, *Output] {
 	}
 }
 
-// HoldsObjects reports whether writing to a file or folder would replace manifests.
+// HoldsObjects reports whether writing to a file or folder would replace manifests, which may be damaged.
 func HoldsObjects(target string) bool {
-	for range readReplaced(target, "") {
-		return true
-	}
-	return false
+	return slices.ContainsFunc(replaced(target), func(file string) bool {
+		data, _ := os.ReadFile(file) // writing reports what cannot be read
+		text, err := yaml.Decode(yaml.Input{Name: file, Data: data})
+		return err != nil || bytes.Contains(text, []byte("apiVersion"))
+	})
 }
 
 // overwrites returns the file of the target that has a value for a field, or "".

@@ -46,6 +46,12 @@ func Read(path, namespace string) (*Output, error) {
 	}
 	inputs, err := render.ReadFiles(os.Stdin, []string{path})
 	inputs = slices.DeleteFunc(inputs, func(in yaml.Input) bool {
+		if _, isListed := slices.BinarySearch(listed, in.Name); len(listed) > 0 && !isListed {
+			// The user's own files may be values or notes.
+			if _, _, err := load(namespace, in); err != nil {
+				return true
+			}
+		}
 		return in.Name != path && filepath.Base(in.Name) == "kustomization.yaml"
 	})
 	if err != nil || len(inputs)+len(listed) == 0 {
