@@ -43,6 +43,8 @@ type writers struct {
 	// written holds the objects that had to be written since the last call of settle.
 	written map[manifest.ID]bool
 	patched map[types.UID]bool
+	// early holds the objects that a Job has patched before the sync applied them.
+	early map[manifest.ID]bool
 }
 
 func (w *writers) run(ctx context.Context) {
@@ -153,21 +155,34 @@ func (w *writers) patch(ctx context.Context, job manifest.Object) {
 	words := strings.SplitN(job.Annotations[patchAnnotation], " ", 3)
 	at := slices.IndexFunc(w.render, func(o manifest.Object) bool { return o.ID.String() == words[0]+"/"+words[1] })
 	target, hasRun := w.render[at], false
+	// The same patch as a test fails once the field has another value.
+	test, dry := strings.ReplaceAll(words[2], `"replace"`, `"test"`), metav1.PatchOptions{DryRun: []string{"All"}}
+	holds := func() bool {
+		_, err := w.clientOf(target).Patch(ctx, target.ID.Name, types.JSONPatchType, []byte(test), dry)
+		return err == nil
+	}
 	for _, run := range w.bed.Kubelet.Runs(w.namespace) {
 		if !strings.HasPrefix(run.Workload.Name, job.ID.Name) {
 			continue
 		}
 		if hasRun = true; !w.patched[run.UID] {
+			w.early[target.ID] = holds()
 			w.patched[run.UID] = w.write(ctx, target, words[2])
 		}
 	}
-	// The same patch as a test fails once the field has another value.
-	test, dry := strings.ReplaceAll(words[2], `"replace"`, `"test"`), metav1.PatchOptions{DryRun: []string{"All"}}
-	_, err := w.clientOf(target).Patch(ctx, target.ID.Name, types.JSONPatchType, []byte(test), dry)
-	if err != nil && hasRun {
-		w.written[target.ID] = true
+	if !hasRun || holds() {
+		return
+	}
+	w.written[target.ID] = true
+	if w.early[target.ID] {
+		fmt.Printf("%s, %s: %s\n", w.namespace, target.ID, earlyPatchRace)
+		w.early[target.ID] = !w.write(ctx, target, words[2])
 	}
 }
+
+// earlyPatchRace is a known fault. Its evidence is that the last run's patch was still there when the Job ran. The patch
+// is then made once more, so that self-heal would still be seen to undo it.
+const earlyPatchRace = "known race: a post Job patched it before the sync had applied it, and that apply undid the patch"
 
 // operate puts a finalizer on a custom resource, and clears it, while a pod that may do so is running.
 func (w *writers) operate(ctx context.Context, o manifest.Object) {
