@@ -15,7 +15,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
 func TestMain(m *testing.M) {
-	// The tests start this program a thousand times, and at Go's default it spends a third of each start collecting.
+	// The tests start this program very often, and at Go's default it collects garbage during each start.
 	if err := os.Setenv("GOGC", "400"); err != nil {
 		panic(err)
 	}

@@ -19,7 +19,7 @@ type GoModule struct {
 	Package string
 	// Toolchain is the value of GOTOOLCHAIN, for a module that needs a newer Go than the suite.
 	Toolchain string
-	// Optimised is for a program that keeps the tests waiting. Any other is built in two thirds of the time.
+	// Optimised is for a program that keeps the tests waiting. Any other is built without, which is quicker.
 	Optimised bool
 	// Stamps are the linker's -X settings.
 	Stamps []string
