@@ -91,7 +91,7 @@ func (s *site) live(ctx context.Context, c *chart, col column) (*life, error) {
 		}()
 	}
 	others := &writers{site: s, namespace: c.name, render: c.render,
-		written: map[manifest.ID]bool{}, patched: map[types.UID]bool{}, early: map[manifest.ID]bool{}}
+		written: map[manifest.ID]bool{}, patched: map[types.UID]bool{}}
 	go others.run(ctx)
 
 	var before map[field]string

@@ -25,6 +25,7 @@ var harmAlone = map[string][]string{
 		"undone ValidatingWebhookConfiguration/shared-alone-empty",
 		"undone ValidatingWebhookConfiguration/shared-alone-placeholder",
 	},
+	"resumed":  {"undone CronJob/nightly"},
 	"operator": {"rotated Secret/drover-tls"},
 	"chosen":   {"rotated Secret/agent"},
 }

@@ -43,8 +43,6 @@ type writers struct {
 	// written holds the objects that had to be written since the last call of settle.
 	written map[manifest.ID]bool
 	patched map[types.UID]bool
-	// early holds the objects that a Job has patched before the sync applied them.
-	early map[manifest.ID]bool
 }
 
 func (w *writers) run(ctx context.Context) {
@@ -166,23 +164,13 @@ func (w *writers) patch(ctx context.Context, job manifest.Object) {
 			continue
 		}
 		if hasRun = true; !w.patched[run.UID] {
-			w.early[target.ID] = holds()
 			w.patched[run.UID] = w.write(ctx, target, words[2])
 		}
 	}
-	if !hasRun || holds() {
-		return
-	}
-	w.written[target.ID] = true
-	if w.early[target.ID] {
-		fmt.Printf("%s, %s: %s\n", w.namespace, target.ID, earlyPatchRace)
-		w.early[target.ID] = !w.write(ctx, target, words[2])
+	if hasRun && !holds() {
+		w.written[target.ID] = true
 	}
 }
-
-// earlyPatchRace is a known fault. Its evidence is that the last run's patch was still there when the Job ran. The patch
-// is then made once more, so that self-heal would still be seen to undo it.
-const earlyPatchRace = "known race: a post Job patched it before the sync had applied it, and that apply undid the patch"
 
 // operate puts a finalizer on a custom resource, and clears it, while a pod that may do so is running.
 func (w *writers) operate(ctx context.Context, o manifest.Object) {

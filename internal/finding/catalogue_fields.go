@@ -29,8 +29,10 @@ var fieldEntries = []Entry{{
 }, {
 	ID: RulePatchedFields,
 	Summary: "Argo CD 3.6 is told to ignore a field that a post hook may change, and to which its " +
-		"command gives another value.",
-	Reason: "Self-heal would undo the change, and runs no hook.",
+		"command gives another value. A hook that changes a webhook with `failurePolicy: Ignore` waits for " +
+		"the workloads.",
+	Reason: "Self-heal would undo the change, and runs no hook. So would the sync itself, if the hook ran before " +
+		"the object was applied.",
 	Remedy: Say("Give the chart the value that the hook sets, or let the engine ignore that field."),
 	Chart:  "Render the final value, or leave the field out.",
 }, {

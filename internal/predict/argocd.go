@@ -94,6 +94,7 @@ func (argoCDSimulator) play(c *cluster) error {
 	a.checkAuthorsWaves()
 	a.checkCRDDiffs()
 	a.checkOperators()
+	a.checkEarlyPatches()
 	a.checkInstanceLabel()
 	a.checkEarlyPruning()
 	a.checkHelperNetwork()

@@ -26,6 +26,13 @@ var (
 		Rule: finding.RulePatchedFields, Grade: finding.Risk, Effects: lost, Title: "What a hook has changed is undone",
 		Message: "A post hook seems to change %s. %s resets that, and does not run the hook again.",
 	}
+	earlyPatch = &cause{
+		Rule: finding.RulePatchedFields, Grade: finding.Risk, Effects: lost,
+		Title: "What a hook has changed may be undone",
+		Message: "A post hook seems to change %s, and starts before Argo CD has applied this object. " +
+			"If the hook is quick, the same sync resets that.",
+		Remedy: say("Add the sync option, or make the post hooks wait for the workloads with %s.", finding.Wait),
+	}
 	openWebhook = &cause{
 		Rule: finding.RulePatchedFields, Grade: finding.Differs, Title: "What a hook has changed may be undone",
 		Message: "It has `failurePolicy: Ignore`, and a post hook may write to it. If that sets `Fail`, " +
@@ -103,6 +110,25 @@ func (c *cluster) installed(o *object) *object {
 		return live.object
 	}
 	return nil
+}
+
+// checkEarlyPatches finds the post hooks that start before the object that they change has been applied.
+func (a *argoCD) checkEarlyPatches() {
+	inSyncPhase := map[*object]*object{}
+	for _, o := range a.objects {
+		if reading := a.readings[o]; o.IsRunnable() && (!reading.Hook || reading.Phases.Has(release.Apply)) {
+			inSyncPhase[a.original(o)] = o
+		}
+	}
+	for _, patched := range a.chart.patched {
+		o, hook := a.installed(patched.Object), inSyncPhase[patched.Hook]
+		if o != nil && hook != nil && len(patched.Fields) > 0 && argocd.MayStartBefore(hook, o) {
+			// The other finding of this rule has the fields ignored.
+			respecting := finding.Settings{SyncOptions: []string{argocd.RespectIgnoreDifferences}}
+			d := earlyPatch.Of(release.NameFields(patched.Fields)).With(respecting)
+			a.reportAt(finding.Upgrade, o, d.GuessedIf(true), patched.Hook)
+		}
+	}
 }
 
 // checkOperators finds the custom resources that are in no later wave than a workload that they need.

@@ -39,6 +39,13 @@ func (o *Object) InjectedBundles() []Field {
 	})
 }
 
+// FailsOpen reports whether it configures webhooks, none of which refuses a request when its server is away.
+func (o *Object) FailsOpen() bool {
+	return o.IsWebhook() && !slices.ContainsFunc(yaml.Items(o.Get("webhooks")), func(webhook *yaml.Node) bool {
+		return yaml.Text(webhook, "failurePolicy") != "Ignore"
+	})
+}
+
 // AggregatedRules returns the rules of a ClusterRole that Kubernetes fills from other roles, if it spells them out.
 func (o *Object) AggregatedRules() []Field {
 	if len(o.aggregationSelectors()) == 0 {

@@ -57,6 +57,9 @@ func startEarly(p *pass.Pass, hooks []*object) {
 		!slices.ContainsFunc(hooks, func(o *object) bool { return o.IsRunnable() && !o.IsJob() })
 	repeated := p.Repeated()
 	addsWait := !slices.ContainsFunc(hooks, func(o *object) bool { return !repeated[o] })
+	if len(waits) == 0 && !addsWait {
+		hooks = beforeFirstArming(p, hooks)
+	}
 	start := hints.FindEarlyStart(p.Release, hooks, waits,
 		canOrder || addsWait && len(p.RunnablesAt(release.Post)) == 1)
 	post := postHooks{Joined: start.Hooks, Wave: highestOrdinaryWave(p), AddsWait: addsWait}
@@ -89,6 +92,20 @@ func startEarly(p *pass.Pass, hooks []*object) {
 		p.Note(job, "To keep the order of the post hooks, it runs before the workloads are applied. "+
 			"Helm runs it just after.")
 	}
+}
+
+// beforeFirstArming returns the hooks that Helm runs before one that changes a webhook which is shipped open. Argo CD
+// applies a wave's webhooks after its Jobs, which could undo that change, and no workload waits for an open webhook.
+func beforeFirstArming(p *pass.Pass, hooks []*object) []*object {
+	arms := map[*object]bool{}
+	for _, patched := range hints.FindPatched(p.Release) {
+		arms[patched.Hook] = arms[patched.Hook] || len(patched.Fields) > 0 && patched.Object.FailsOpen()
+	}
+	hooks = release.InHelmOrder(slices.Clone(hooks))
+	if first := slices.IndexFunc(hooks, func(o *object) bool { return arms[o] }); first >= 0 {
+		return hooks[:first]
+	}
+	return hooks
 }
 
 func highestOrdinaryWave(p *pass.Pass) int {

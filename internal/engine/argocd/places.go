@@ -46,6 +46,13 @@ func (s Slot) Compare(other Slot) int {
 		cmp.Compare(s.Wave, other.Wave))
 }
 
+// MayStartBefore reports whether a Job may start before another object of its phase has been applied. Within a wave,
+// Argo CD orders kinds as Helm does, but takes webhooks and custom resources by their names.
+func MayStartBefore(job, o *release.Object) bool {
+	isLaterKind := release.CompareKinds(job.Kind, o.Kind) < 0 || o.IsWebhook() || o.IsCustom()
+	return Wave(job) < Wave(o) || Wave(job) == Wave(o) && isLaterKind
+}
+
 // Places holds the place of each object of a sync.
 type Places map[*release.Object]*Place
 
