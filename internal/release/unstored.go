@@ -105,25 +105,27 @@ func (o *Object) unstoredInCRD() []Field {
 		return nil
 	}
 	var fields []Field
-	var visit func(Field)
-	visit = func(parent Field) {
-		for _, f := range parent.children() {
-			switch key := f.Key(); {
-			case omittedInCRD[key] && isZero(f):
-				fields = append(fields, f)
+	// A schema has thousands of fields, so their paths share one array until one is found.
+	var visit func(parent *yaml.Node, path []string)
+	visit = func(parent *yaml.Node, path []string) {
+		for i, item := range yaml.Items(parent) {
+			visit(item, append(path, strconv.Itoa(i)))
+		}
+		for key, value := range yaml.Fields(parent) {
+			switch at := append(path, key); {
+			case omittedInCRD[key] && yaml.IsZero(value):
+				fields = append(fields, Field{Path: slices.Clone(at), Value: value, parent: parent})
 			case key == "properties":
 				// Its keys are the author's own words.
-				for _, property := range f.children() {
-					visit(property)
+				for name, property := range yaml.Fields(value) {
+					visit(property, append(at, name))
 				}
 			case key != "default" && key != "example" && key != "enum":
-				visit(f)
+				visit(value, at)
 			}
 		}
 	}
-	for _, spec := range o.Find("spec") {
-		visit(spec)
-	}
+	visit(o.Get("spec"), append(make([]string, 0, 64), "spec"))
 	return fields
 }
 

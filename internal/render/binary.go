@@ -2,7 +2,6 @@ package render
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -101,8 +100,7 @@ func (r *Binary) renderPinned(
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	args[r.chartAt] = filepath.Join(scratch, "chart.tgz")
-	packed, err := chart.packPinned(cluster)
-	if err = errors.Join(err, os.WriteFile(args[r.chartAt], packed, 0o600)); err != nil {
+	if err := chart.packPinned(args[r.chartAt], cluster); err != nil {
 		return volatile.Rendered{}, err
 	}
 	if chart.clockInValues {

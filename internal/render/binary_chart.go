@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path"
 	"regexp"
@@ -33,7 +34,7 @@ func readChart(location string, args []string) (*chart, error) {
 		return nil, err
 	}
 	c := &chart{templates: map[string][]byte{}, pinned: sync.OnceValue(func() []file { return pin(files) })}
-	values := append(c.sortFiles("chart", files), valuesIn(args)...)
+	values := append(c.sortFiles(files), valuesIn(args)...)
 	for _, text := range c.templates {
 		if volatile.Mentions(text) {
 			c.parsed = volatile.ReadTemplates(c.templates)
@@ -47,11 +48,9 @@ func readChart(location string, args []string) (*chart, error) {
 }
 
 // sortFiles notes the templates, and returns the other files that tpl may be given.
-func (c *chart) sortFiles(folder string, files []file) (others [][]byte) {
+func (c *chart) sortFiles(files []file) (others [][]byte) {
 	for _, f := range files {
-		switch name := path.Join(folder, f.name); {
-		case f.files != nil:
-			others = append(others, c.sortFiles(name, f.files)...)
+		switch name := path.Join("chart", f.name); {
 		case templateName.MatchString(f.name):
 			c.templates[name] = f.data
 		case !strings.Contains(name, "/crds/") && path.Ext(name) != ".md" && path.Ext(name) != ".gotmpl":
@@ -162,8 +161,6 @@ func pin(files []file) []file {
 	files = slices.Clone(files)
 	for i, f := range files {
 		switch {
-		case f.files != nil:
-			files[i].files = pin(f.files)
 		case path.Base(f.name) == "values.schema.json":
 			files[i].data = []byte("{}") // the values have passed it
 		case templateName.MatchString(f.name) && volatile.Mentions(f.data):
@@ -176,7 +173,12 @@ func pin(files []file) []file {
 	return files
 }
 
-// packPinned returns a package of the chart whose templates call no volatile function.
-func (c *chart) packPinned(cluster []volatile.Object) ([]byte, error) {
-	return pack(append(slices.Clip(c.pinned()), file{name: "templates/_rehook.tpl", data: volatile.Support(cluster)}))
+// packPinned writes a package of the chart whose templates call no volatile function.
+func (c *chart) packPinned(name string, cluster []volatile.Object) error {
+	out, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	err = pack(out, append(slices.Clip(c.pinned()), file{"templates/_rehook.tpl", volatile.Support(cluster)}))
+	return errors.Join(err, out.Close())
 }

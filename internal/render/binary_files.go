@@ -2,7 +2,6 @@ package render
 
 import (
 	"archive/tar"
-	"bytes"
 	"cmp"
 	"compress/gzip"
 	"errors"
@@ -22,11 +21,10 @@ const (
 	maxDepth = 64
 )
 
-// file is a part of a chart. A packed chart has files of its own in place of data.
+// file is a part of a chart or of a subchart.
 type file struct {
-	name  string // with slashes, from the chart's folder
-	data  []byte
-	files []file
+	name string // with slashes, from the chart's folder
+	data []byte
 }
 
 // fileReader keeps count of what a chart may still take.
@@ -35,8 +33,12 @@ type fileReader struct{ left int64 }
 // readChart returns the files of a chart's package or folder.
 func (r *fileReader) readChart(location string) ([]file, error) {
 	if strings.HasSuffix(location, ".tgz") {
-		packed, err := r.open(location, "charts/chart.tgz")
-		return packed.files, err
+		content, err := os.Open(location)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = content.Close() }()
+		return r.unpack(content, 0)
 	}
 	ignored, err := ignore.ParseFile(filepath.Join(location, ignore.HelmIgnore))
 	if errors.Is(err, os.ErrNotExist) {
@@ -65,8 +67,7 @@ func (r *fileReader) readFolder(ignored *ignore.Rules, root, name string, depth 
 		case info.IsDir():
 			found, err = r.readFolder(ignored, root, inner, depth+1)
 		case info.Mode().IsRegular():
-			found = make([]file, 1)
-			found[0], err = r.open(filepath.Join(root, inner), inner)
+			found, err = r.open(filepath.Join(root, inner), inner)
 		}
 		if err != nil {
 			return nil, err
@@ -76,25 +77,29 @@ func (r *fileReader) readFolder(ignored *ignore.Rules, root, name string, depth 
 	return files, nil
 }
 
-func (r *fileReader) open(location, name string) (file, error) {
+func (r *fileReader) open(location, name string) ([]file, error) {
 	content, err := os.Open(location)
 	if err != nil {
-		return file{}, err
+		return nil, err
 	}
 	defer func() { _ = content.Close() }()
 	return r.read(name, content, 0)
 }
 
-func (r *fileReader) read(name string, content io.Reader, depth int) (file, error) {
+// read returns a file, or the files of a packed subchart as those of a folder, which Helm loads alike.
+func (r *fileReader) read(name string, content io.Reader, depth int) ([]file, error) {
 	if path.Ext(name) == ".tgz" && path.Base(path.Dir(name)) == "charts" && depth < maxDepth {
 		files, err := r.unpack(content, depth+1)
-		return file{name: name, files: files}, err
+		for i, f := range files {
+			files[i].name = name + ".d/" + f.name
+		}
+		return files, err
 	}
 	data, err := io.ReadAll(io.LimitReader(content, r.left+1))
 	if r.left -= int64(len(data)); r.left < 0 {
-		return file{}, errors.New("the chart is too large")
+		return nil, errors.New("the chart is too large")
 	}
-	return file{name: name, data: data}, err
+	return []file{{name, data}}, err
 }
 
 func (r *fileReader) unpack(content io.Reader, depth int) ([]file, error) {
@@ -102,7 +107,7 @@ func (r *fileReader) unpack(content io.Reader, depth int) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := []file{}
+	var files []file
 	for archive := tar.NewReader(unzipped); ; {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -111,38 +116,27 @@ func (r *fileReader) unpack(content io.Reader, depth int) ([]file, error) {
 			return nil, err
 		}
 		if _, name, inFolder := strings.Cut(header.Name, "/"); inFolder && header.Typeflag == tar.TypeReg {
-			f, err := r.read(name, archive, depth)
+			found, err := r.read(name, archive, depth)
 			if err != nil {
 				return nil, err
 			}
-			files = append(files, f)
+			files = append(files, found...)
 		}
 	}
 }
 
-// pack returns a chart's archive, without compression.
-func pack(files []file) ([]byte, error) {
-	var out bytes.Buffer
-	zipped, _ := gzip.NewWriterLevel(&out, gzip.NoCompression) // the level is valid
+// pack writes a chart's archive, without compression.
+func pack(out io.Writer, files []file) error {
+	zipped, _ := gzip.NewWriterLevel(out, gzip.NoCompression) // the level is valid
 	archive := tar.NewWriter(zipped)
 	for _, f := range files {
-		data, err := f.content()
+		err := archive.WriteHeader(&tar.Header{Name: "chart/" + f.name, Mode: 0o600, Size: int64(len(f.data))})
 		if err == nil {
-			err = archive.WriteHeader(&tar.Header{Name: "chart/" + f.name, Mode: 0o600, Size: int64(len(data))})
-			_, writeErr := archive.Write(data)
-			err = errors.Join(err, writeErr)
+			_, err = archive.Write(f.data)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	err := errors.Join(archive.Close(), zipped.Close())
-	return out.Bytes(), err
-}
-
-func (f file) content() ([]byte, error) {
-	if f.files != nil {
-		return pack(f.files)
-	}
-	return f.data, nil
+	return errors.Join(archive.Close(), zipped.Close())
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"reflect"
 	"testing"
@@ -11,15 +12,17 @@ import (
 // What is read from a chart's package is packed again whole.
 // The input is the tar file, since a changed gzip stream only fails its checksum.
 func FuzzPackage(f *testing.F) {
-	seed, err := pack([]file{
-		{name: "Chart.yaml", data: []byte("name: shop")},
-		{name: "templates/a.yaml", data: []byte("{{ uuidv4 }}")},
-		{name: "charts/db.tgz", files: []file{{name: "templates/b.yaml", data: []byte("{{ now }}")}}},
-	})
-	if err != nil {
+	var subchart, chart bytes.Buffer
+	err := pack(&subchart, []file{{"templates/b.yaml", []byte("{{ now }}")}})
+	if err = errors.Join(err, pack(&chart, []file{
+		{"Chart.yaml", []byte("name: shop")},
+		{"templates/a.yaml", []byte("{{ uuidv4 }}")},
+		{"charts/db.tgz", subchart.Bytes()},
+	})); err != nil {
 		f.Fatal(err)
 	}
-	unzipped, err := gzip.NewReader(bytes.NewReader(seed))
+	var seed []byte
+	unzipped, err := gzip.NewReader(&chart)
 	if err == nil {
 		seed, err = io.ReadAll(unzipped)
 	}
@@ -38,11 +41,11 @@ func FuzzPackage(f *testing.F) {
 			return
 		}
 		// The probe renders the chart as it is if it cannot be packed.
-		again, err := pack(files)
-		if err != nil {
+		var again bytes.Buffer
+		if pack(&again, files) != nil {
 			return
 		}
-		if got, err := unpack(bytes.NewReader(again)); err != nil || !reflect.DeepEqual(got, files) {
+		if got, err := unpack(&again); err != nil || !reflect.DeepEqual(got, files) {
 			t.Errorf("%v became %v, %v", files, got, err)
 		}
 	})

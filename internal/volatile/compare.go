@@ -67,21 +67,21 @@ func Documents(manifests []byte) [][]byte {
 
 // loadApart reads only the documents in which two renders differ, which are few.
 func loadApart(a, b []byte, namespace string) (onlyA, onlyB []*object, err error) {
-	only := func(in, other []byte) ([]*object, error) {
-		common := map[string]bool{}
-		for _, document := range Documents(other) {
-			common[string(document)] = true
-		}
-		r, err := Load(bytes.Join(slices.DeleteFunc(Documents(in), func(document []byte) bool {
-			return common[string(document)]
+	only := func(in, other [][]byte) ([]*object, error) {
+		// Sorted, since a map would copy and hash megabytes of CRDs.
+		other = slices.SortedFunc(slices.Values(other), bytes.Compare)
+		r, err := Load(bytes.Join(slices.DeleteFunc(slices.Clone(in), func(document []byte) bool {
+			_, isCommon := slices.BinarySearchFunc(other, document, bytes.Compare)
+			return isCommon
 		}), nil), namespace)
 		if err != nil {
 			return nil, err
 		}
 		return r.Objects(), nil
 	}
-	if onlyA, err = only(a, b); err == nil {
-		onlyB, err = only(b, a)
+	inA, inB := Documents(a), Documents(b)
+	if onlyA, err = only(inA, inB); err == nil {
+		onlyB, err = only(inB, inA)
 	}
 	return onlyA, onlyB, err
 }

@@ -107,22 +107,20 @@ func standIn(function string) (string, bool) {
 
 // Support returns the templates that rewritten ones include. Their lookup finds the objects of the cluster.
 func Support(cluster []Object) []byte {
-	type query struct{ apiVersion, kind, namespace, name string }
-	matches := map[query][]Object{}
-	for _, o := range cluster {
-		queries := []query{{o.APIVersion, o.Kind, o.Namespace, o.Name}, {o.APIVersion, o.Kind, "", ""}}
-		if o.Namespace != "" {
-			queries = append(queries, query{o.APIVersion, o.Kind, o.Namespace, ""})
-		}
-		for _, q := range queries {
-			matches[q] = append(matches[q], o)
+	// Each object is written once, since Helm has to parse it: answers hold the objects' places in the list.
+	text := fmt.Appendf([]byte(Definitions()), `{{ define %q }}{{ $objects := list`, Definition("lookup"))
+	answers := map[string]string{}
+	for i, o := range cluster {
+		text = fmt.Appendf(text, " %q", o.JSON)
+		for _, query := range slices.Compact([]string{o.Namespace + " " + o.Name, o.Namespace + " ", " "}) {
+			answers[o.APIVersion+" "+o.Kind+" "+query] += " " + strconv.Itoa(i)
 		}
 	}
-	text := fmt.Appendf([]byte(Definitions()), `{{ define %q }}{{ get (dict`, Definition("lookup"))
-	for q, objects := range matches {
-		text = fmt.Appendf(text, " %q %q",
-			strings.Join([]string{q.apiVersion, q.kind, q.namespace, q.name}, " "),
-			Lookup(objects, q.apiVersion, q.kind, q.namespace, q.name))
+	text = append(text, ` }}{{ $found := get (dict`...)
+	for query, places := range answers {
+		text = fmt.Appendf(text, " %q (list%s)", query, places)
 	}
-	return append(text, `) (join " " .) | default "{}" }}{{ end }}`...)
+	return append(text, `) (join " " .) }}{{ if not $found }}{}{{ else if last . }}{{ index $objects (first $found) }}`+
+		`{{ else }}{"items":[{{ range $n, $i := $found }}{{ if $n }},{{ end }}{{ index $objects $i }}{{ end }}]}`+
+		`{{ end }}{{ end }}`...)
 }

@@ -1,9 +1,6 @@
 package yaml
 
-import (
-	"bytes"
-	"regexp"
-)
+import "bytes"
 
 // LargerThan reports whether the object, with its edits, takes more than size
 // bytes as [JSONSize] counts them. It parses a body only if bounds from
@@ -77,10 +74,26 @@ const greatestGrowth = 12
 var growth = [256]uint8{'\n': 1, '\t': 1, '"': 1, '<': 5, '>': 5, '&': 5, '\\': 4, ':': greatestGrowth,
 	'?': greatestGrowth, ',': greatestGrowth, '{': greatestGrowth, '[': greatestGrowth, '-': 6}
 
-var (
-	blockHeader     = regexp.MustCompile(`(^|\s)[|>][-+0-9]*\s*(#.*\s*)?$`)
-	loneBlockHeader = regexp.MustCompile(`^\s*([!&]\S*\s+)*[|>][-+0-9]*\s*(#.*\s*)?$`)
-)
+// blockHeader reports whether a line ends with what may begin a block scalar, and whether only a tag or an anchor
+// comes before that.
+func blockHeader(line []byte) (found, isLone bool) {
+	if bytes.IndexByte(line, '|') < 0 && bytes.IndexByte(line, '>') < 0 {
+		return false, false
+	}
+	isLone = true
+	for word := range bytes.FieldsSeq(line) {
+		if found && word[0] == '#' {
+			break
+		}
+		indicators, _, hasComment := bytes.Cut(word[1:], []byte("#"))
+		found = (word[0] == '|' || word[0] == '>') && len(bytes.TrimLeft(indicators, "-+0123456789")) == 0
+		if found && hasComment {
+			break
+		}
+		isLone = isLone && (found || word[0] == '!' || word[0] == '&')
+	}
+	return found, found && isLone
+}
 
 // greatestJSONSize holds for text with no aliases. Indentation counts only where it may be a part of a block scalar.
 func (d *document) greatestJSONSize() int {
@@ -97,12 +110,10 @@ func (d *document) greatestJSONSize() int {
 		if d.greatestSize += len(text); block >= 0 {
 			d.greatestSize += max(indent-block, 0)
 		}
-		if bytes.ContainsAny(text, "|>") && blockHeader.Match(text) {
-			if loneBlockHeader.Match(text) {
-				block = 0 // its text may be indented less than it is
-			} else if block < 0 {
-				block = indent
-			}
+		if found, isLone := blockHeader(text); isLone {
+			block = 0 // its text may be indented less than it is
+		} else if found && block < 0 {
+			block = indent
 		}
 		for _, c := range text {
 			d.greatestSize += int(growth[c])
