@@ -71,8 +71,8 @@ var restEntries = []Entry{{
 		"keep the application out of sync.",
 	Reason: "Helm renders once for each release. An engine renders again at each commit and whenever its cache " +
 		"expires.",
-	Remedy: Say("Set the value yourself, or add the settings to the Application. If you commit the output, render " +
-		"with `--previous`."),
+	Remedy: Say("Set the value yourself, or add the settings to the Application. If you commit the output, write " +
+		"it over the last one with `-o` or `--output-dir`, or name that with `--previous`."),
 	Chart: fromValues,
 }, {
 	ID: RuleKeepValues,

@@ -38,6 +38,13 @@ var (
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Effects: lost,
 		Message: "Helm makes %s once. Each render makes it anew, and applying that overwrites the real value.",
 	}
+	firstValue = &cause{
+		Rule: finding.RuleChangingValue, Grade: finding.Risk, Effects: lost, Title: "A value has been generated anew",
+		Message: "Helm makes %s once, and there is no last output to take it from. If the release is running " +
+			"already, applying this output overwrites the real value.",
+		Remedy: say("For a running release, set the value yourself. For a new one, keep this output: " +
+			"each run that writes over it keeps the value."),
+	}
 	rotatedSecret = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Harm, Effects: lost,
 		Message: "Each render makes a new value for %s, and Argo CD writes it over the one that is in use. " +
@@ -167,6 +174,9 @@ func (c *cluster) judgeValues(o *object) (d difference, differs bool) {
 }
 
 func (c *cluster) overwrites(o *object, once []string) difference {
+	if c.Changes.Committed {
+		return firstValue.Of(volatile.List(once))
+	}
 	d := overwrittenValue.Of(volatile.List(once))
 	if o.IsSecret() {
 		d.Grade = finding.Harm

@@ -69,7 +69,7 @@ func ReportUnfollowed(p *pass.Pass, jobs []*object, say func(*object, string, ..
 			say(job, "It does not run again when only the value of a Secret changes, "+
 				"since a digest of that value would let anyone confirm a guess.", secrets...).
 				Advise("Set " + release.DigestKeyVariable + " to a secret text where rehook runs, " +
-					"or render with `--previous`.")
+					"or have `helm rehook template` write over its last output.")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/rehook/rehook/internal/render/sdk"
@@ -22,8 +24,15 @@ import (
 
 const mostMemory = 1 << 30
 
-// ErrOutOfMemory is the error for a render whose process has ended by itself.
-var ErrOutOfMemory = errors.New("the chart's render ran out of memory; it may use 1 GiB")
+// ErrOutOfMemory is the error for a render whose process has ended without an answer.
+var ErrOutOfMemory = errors.New("the chart's render ran out of memory or was killed; it may use 1 GiB")
+
+func whyEnded(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.EPIPE) {
+		return ErrOutOfMemory
+	}
+	return fmt.Errorf("reading the render from its process: %w", err)
+}
 
 // job is one render. The first of a chart also says how to render it.
 type job struct {
@@ -193,9 +202,7 @@ func (r *remote) render(ctx context.Context, chart *Chart, request volatile.Requ
 	}
 	if !keep() || err != nil {
 		r.worker.stop()
-		if r.ended = context.Cause(ctx); r.ended == nil {
-			r.ended = ErrOutOfMemory
-		}
+		r.ended = cmp.Or(context.Cause(ctx), whyEnded(err))
 		return volatile.Rendered{}, r.ended
 	}
 	if o.Error != "" {
