@@ -65,7 +65,7 @@ func (r *Binary) Render(ctx context.Context, request volatile.Request) (volatile
 	}
 	// The chart is read while Helm runs.
 	go func() {
-		if chart, err := r.chart(); err == nil && chart.parsed != nil {
+		if chart, err := r.chart(); err == nil && chart.mayVary {
 			chart.pinned()
 		}
 	}()

@@ -19,6 +19,8 @@ type chart struct {
 	templates map[string][]byte
 	// parsed is nil if no template names a volatile function.
 	parsed *volatile.Templates
+	// mayVary is set if any template, printed or not, can reach the clock or a random function.
+	mayVary bool
 	// pinned returns the files with templates that call no volatile function.
 	pinned func() []file
 	// tpl can run text from values and other files, which cannot be rewritten.
@@ -39,6 +41,11 @@ func readChart(location string, args []string) (*chart, error) {
 		if volatile.Mentions(text) {
 			c.parsed = volatile.ReadTemplates(c.templates)
 			break
+		}
+	}
+	if c.parsed != nil {
+		for name := range c.templates {
+			c.mayVary = c.mayVary || c.parsed.UsesOf(name).Has(volatile.Random, volatile.Clock)
 		}
 	}
 	for _, text := range values {

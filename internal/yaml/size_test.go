@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -52,7 +53,7 @@ func TestSizeIsThatOfTheStoredJSON(t *testing.T) {
 func TestBoundsSpareTheParseOfALargeSchema(t *testing.T) {
 	text := object("a") + "spec:\n" + strings.Repeat("                - description: some words on a field\n", 1000)
 	size := len(asHelmReads(t, []byte(text)))
-	for _, limit := range []int{size * 7 / 10, size * 16 / 10} {
+	for _, limit := range []int{size * 95 / 100, size * 105 / 100} {
 		if m := skimmed(t, text); m.LargerThan(limit) != (size > limit) || m.doc.exactSize > 0 {
 			t.Errorf("the limit %d took a parse of %d bytes", limit, size)
 		}
@@ -68,9 +69,8 @@ func TestBoundsHoldForEveryWayOfWriting(t *testing.T) {
 		if newSkeleton(m.doc.text, 0) == nil {
 			return
 		}
-		if least, size, greatest := m.doc.leastJSONSize(), JSONSize(m.root),
-			m.doc.greatestJSONSize(); size < least || size > greatest {
-			t.Fatalf("%d is not between %d and %d for\n%s", size, least, greatest, m.doc.text)
+		if b, size := boundsOf(m.doc.text, math.MaxInt), JSONSize(m.root); size < b.least || size > b.greatest {
+			t.Fatalf("%d is not within %v for\n%s", size, b, m.doc.text)
 		}
 	})
 }

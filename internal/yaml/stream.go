@@ -32,25 +32,24 @@ type Stream struct {
 
 // document is the text between two separators.
 type document struct {
-	place        Place
-	text         []byte // from its --- line, if it has one
-	trailer      []byte // its ... line
-	keyless      int    // how many of text's last bytes are known to hold no top-level key
-	leastSize    int    // as JSON, like the next two
-	greatestSize int
-	exactSize    int
-	measured     sync.Once
-	hasZero      bool
-	scanned      sync.Once
-	repeated     string // a key that a mapping has twice
-	searched     sync.Once
-	lacks        []string // the words that were looked for in vain
-	manifests    []*Manifest
-	isLast       bool // of its input, which may have been cut off
-	wasSkimmed   bool // if not, no read needs to look for an unparsed body
-	isList       bool
-	isAdded      bool // it has no original to compare with
-	rewrite      bool // the text is no manifest that an engine would read
+	place      Place
+	text       []byte // from its --- line, if it has one
+	trailer    []byte // its ... line
+	keyless    int    // how many of text's last bytes are known to hold no top-level key
+	exactSize  int    // as JSON
+	bounds     bounds
+	measured   sync.Once
+	hasZero    bool
+	scanned    sync.Once
+	repeated   string // a key that a mapping has twice
+	searched   sync.Once
+	lacks      []string // the words that were looked for in vain
+	manifests  []*Manifest
+	isLast     bool // of its input, which may have been cut off
+	wasSkimmed bool // if not, no read needs to look for an unparsed body
+	isList     bool
+	isAdded    bool // it has no original to compare with
+	rewrite    bool // the text is no manifest that an engine would read
 }
 
 // Read splits and parses the inputs.
