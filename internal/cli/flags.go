@@ -82,6 +82,10 @@ func (f *optionFlags) over(c pipeline.Config) (pipeline.Config, error) {
 			return c, err
 		}
 	}
+	// Only the commands that render a chart have this flag of Helm's.
+	if version := f.flags.Lookup("kube-version"); version != nil {
+		c.Options = pipeline.WithKubeVersion(c.Options, version.Value.String())
+	}
 	return c, c.Validate()
 }
 

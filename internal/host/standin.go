@@ -52,6 +52,7 @@ func StandIn(args []string) error {
 	flags := call.flags()
 	options.ReleaseName = cmp.Or(options.ReleaseName, flags.name)
 	options.Namespace = cmp.Or(options.Namespace, flags.namespace)
+	options = pipeline.WithKubeVersion(options, flags.kubeVersion)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -64,7 +65,6 @@ func StandIn(args []string) error {
 	if beside.Wait(); err != nil {
 		return err
 	}
-	probed.Changes.KubeVersion = flags.kubeVersion
 	return TransformForArgoCD(pipeline.WithChanges(options, probed.Changes), os.Stdout, os.Stderr, yaml.Input{
 		Name: "helm template", Data: probed.Manifests,
 	})

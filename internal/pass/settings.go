@@ -9,6 +9,7 @@ import (
 // Settings are the options, checked and parsed.
 type Settings struct {
 	ArgoCD      argocd.Version
+	KubeVersion string         // empty if it is not known
 	Lifecycle   release.Events // Install, Upgrade or both
 	Wait        *bool
 	Exact       bool

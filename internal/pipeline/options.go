@@ -85,6 +85,12 @@ func WithApplication(o Options, application *predict.Application) Options {
 	return o
 }
 
+// WithKubeVersion returns options for a cluster whose version is known.
+func WithKubeVersion(o Options, version string) Options {
+	o.facts.KubeVersion = version
+	return o
+}
+
 // WithStorageClasses returns options for a cluster of whose storage classes it is known whether they wait for a pod.
 func WithStorageClasses(o Options, waitsForPod map[string]bool) Options {
 	o.facts.WaitsForPod = waitsForPod

@@ -21,7 +21,7 @@ func (o Options) settings() (pass.Settings, error) {
 		Wait: o.Wait, Exact: Target(o).Supports.Exact && !o.AnnotationsOnly, MinTTL: defaultMinTTL, Accept: o.Accept,
 		Disable:     o.Disable,
 		ReleaseName: o.ReleaseName, HelperImage: o.HelperImage, Sidecars: o.Sidecars, NoHooks: o.NoHooks,
-		Engine: cmp.Or(o.Engine, engine.ArgoCD),
+		Engine: cmp.Or(o.Engine, engine.ArgoCD), KubeVersion: o.facts.KubeVersion,
 		Lifecycle: map[string]release.Events{
 			"both": release.Install | release.Upgrade, "install": release.Install, "upgrade": release.Upgrade,
 		}[cmp.Or(o.Lifecycle, "both")],

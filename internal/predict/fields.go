@@ -1,7 +1,6 @@
 package predict
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
@@ -91,8 +90,7 @@ func (c *cluster) checkDiff(o *object) {
 	if argocd.Read(o).Hook {
 		return
 	}
-	kubeVersion := cmp.Or(c.Changes, &release.Changes{}).KubeVersion
-	if fields := c.Version.UnmatchedClaimTemplates(o, kubeVersion); len(fields) > 0 {
+	if fields := c.Version.UnmatchedClaimTemplates(o, c.KubeVersion); len(fields) > 0 {
 		c.reportAt(finding.Syncs, o, unmatchedClaims.Of(release.NameFields(fields)))
 	}
 	isOnServer := c.Application != nil && c.Application.ServerSideDiff

@@ -54,6 +54,8 @@ type Facts struct {
 	Changes *release.Changes
 	// Application is nil if nothing is known of it.
 	Application *Application
+	// KubeVersion is the cluster's, or empty.
+	KubeVersion string
 	// WaitsForPod tells, for each storage class that is known, whether it binds a claim only once a pod uses it.
 	// The default class has the empty name.
 	WaitsForPod map[string]bool

@@ -23,8 +23,6 @@ type Changes struct {
 	OnlyAtUpgrade []*Object
 	// MissingAPIs is filled only for output that is applied as it is.
 	MissingAPIs []MissingAPI
-	// KubeVersion is the cluster's, if the render was told of it.
-	KubeVersion string
 	// UpgradeFails is set if the chart does not render as an upgrade.
 	UpgradeFails bool
 	// Carried is set if the values are taken from the previous output, and so stay put.
@@ -138,7 +136,7 @@ func (r *Release) Mark(changes *Changes) {
 	if changes == nil {
 		return
 	}
-	r.Carried, r.Committed, r.KubeVersion = changes.Carried, changes.Committed, changes.KubeVersion
+	r.Carried, r.Committed = changes.Carried, changes.Committed
 	if len(changes.Fields) > 0 {
 		for _, o := range r.objects {
 			o.Mark(changes)

@@ -18,9 +18,8 @@ type Release struct {
 	// is inferred, and empty if nothing tells.
 	Namespace      string
 	NamespaceGiven bool
-	// Carried, Committed and KubeVersion are those of the [Changes] that it was marked with.
+	// Carried and Committed are those of the [Changes] that it was marked with.
 	Carried, Committed bool
-	KubeVersion        string
 
 	stream  *yaml.Stream
 	objects []*Object

@@ -78,6 +78,7 @@ func (w *walk) optionsOf(row *Row, release *application.Release) (pipeline.Optio
 	} else {
 		options.ArgoCDVersion, options.Host = cmp.Or(options.ArgoCDVersion, w.platform.Version), finding.HelmParameters
 	}
+	options = pipeline.WithKubeVersion(options, cmp.Or(release.HelmKubeVersion(), w.options.KubeVersion))
 	return pipeline.WithStorageClasses(options, w.platform.WaitsForPod), err
 }
 

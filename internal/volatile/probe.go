@@ -48,7 +48,7 @@ func Probe(ctx context.Context, renderer Renderer, request Request) (Probed, err
 	if first.Varies {
 		beside.Go(func() { second, isPinned, err = p.renderAgain() })
 	}
-	changes := &release.Changes{AtUpgrade: map[release.Identity]release.Upgraded{}, KubeVersion: first.KubeVersion}
+	changes := &release.Changes{AtUpgrade: map[release.Identity]release.Upgraded{}}
 	var upgrade, next []byte
 	var isUpgrade bool
 	if first.Varies {

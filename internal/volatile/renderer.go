@@ -64,9 +64,7 @@ type Rendered struct {
 	Manifests []byte
 	// Namespace is the one that the templates saw, if the renderer knows it.
 	Namespace string
-	// KubeVersion is the one that the renderer was given, and empty for its default.
-	KubeVersion string
-	IsUpgrade   bool
+	IsUpgrade bool
 	// Templates holds the source of the chart's and its dependencies' templates, by their "# Source:" names.
 	Templates map[string][]byte
 	parsed    *Templates

@@ -23,7 +23,8 @@ var emptyFieldsRule = &pass.Rule{
 				argocd.AddSyncOption(o, argocd.ServerSide)
 			}
 			if isArgoCD {
-				fields = append(p.Unstored(o), p.Settings.ArgoCD.UnmatchedClaimTemplates(o, p.KubeVersion)...)
+				unmatched := p.Settings.ArgoCD.UnmatchedClaimTemplates(o, p.Settings.KubeVersion)
+				fields = append(p.Unstored(o), unmatched...)
 			}
 			if o.Store(fields); len(fields) > 0 {
 				p.Note(o, "Wrote "+release.NameFields(fields)+" as the API server stores it.")

@@ -58,6 +58,7 @@ func generate(cmd *cobra.Command) error {
 		return err
 	}
 	options.Namespace = cmp.Or(options.Namespace, os.Getenv("ARGOCD_APP_NAMESPACE"))
+	options = pipeline.WithKubeVersion(options, cmp.Or(given.helm.KubeVersion, os.Getenv("KUBE_VERSION")))
 	host.InArgoCD(&options, strings.Split(os.Getenv("KUBE_API_VERSIONS"), ","))
 	options.ReleaseName = cmp.Or(options.ReleaseName, given.release())
 

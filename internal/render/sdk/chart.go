@@ -114,7 +114,7 @@ func (r *Renderer) render(ctx context.Context, request volatile.Request) (volati
 
 	// The engine is called directly, since Helm's install action knows only revision 1.
 	rendered := volatile.Rendered{Namespace: request.Namespace, IsUpgrade: isUpgrade, Templates: p.templates}
-	rendered.APIVersions, rendered.KubeVersion = p.apiVersions(), r.KubeVersion
+	rendered.APIVersions = p.apiVersions()
 	functions := p.functions()
 	watch(functions, request, &rendered)
 	files, err := engine.Engine{EnableDNS: r.enableDNS, CustomTemplateFuncs: functions}.RenderWithContext(ctx,

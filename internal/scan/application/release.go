@@ -38,6 +38,9 @@ type Release struct {
 // HelmNamespace returns the namespace that the source gives the templates in place of the destination, if any.
 func (r *Release) HelmNamespace() string { return r.helm.Namespace }
 
+// HelmKubeVersion returns the version that the source gives the templates in place of the cluster's, if any.
+func (r *Release) HelmKubeVersion() string { return r.helm.KubeVersion }
+
 // Tool is what renders a source.
 type Tool int
 
