@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -65,26 +66,42 @@ func parse(stream, namespace string) ([]*manifest, error) {
 		if !kindLine.MatchString(document) {
 			continue
 		}
-		m := &manifest{text: document}
-		head := document
-		if strings.Contains(document, "\nkind: CustomResourceDefinition\n") {
-			head, _, _ = strings.Cut(document, "\n  versions:\n") // megabytes that say nothing here
-		}
-		if err := yaml.Unmarshal([]byte(head), m); err != nil {
+		m, err := decode(document)
+		if err != nil {
 			return nil, fmt.Errorf("%w in:\n%s", err, document)
-		}
-		if match := tagComment.FindStringSubmatch(document); match != nil {
-			m.tag = match[1]
 		}
 		if m.Namespace = cmp.Or(m.Namespace, namespace); isClusterScoped(m.Kind) {
 			m.Namespace = ""
 		}
-		if err := m.readPod(); err != nil {
-			return nil, fmt.Errorf("%w in:\n%s", err, document)
-		}
-		all = append(all, m)
+		all = append(all, &m)
 	}
 	return all, nil
+}
+
+// decoded holds manifests by their text, since most documents are the same under all options.
+var decoded sync.Map
+
+func decode(document string) (manifest, error) {
+	if known, ok := decoded.Load(document); ok {
+		return known.(manifest), nil
+	}
+	m, head := manifest{text: document}, document
+	if strings.Contains(document, "\nkind: CustomResourceDefinition\n") {
+		head, _, _ = strings.Cut(document, "\n  versions:\n") // megabytes that say nothing here
+	}
+	if match := tagComment.FindStringSubmatch(document); match != nil {
+		m.tag = match[1]
+	}
+	if err := yaml.Unmarshal([]byte(head), &m); err != nil {
+		return m, err
+	}
+	if err := m.readPod(); err != nil {
+		return m, err
+	}
+	// A copy, so that the stream which the text is a part of can be freed.
+	m.text = strings.Clone(document)
+	decoded.Store(m.text, m)
+	return m, nil
 }
 
 func (m *manifest) readPod() error {

@@ -10,7 +10,6 @@ import (
 	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/hints"
 	"github.com/rehook/rehook/internal/release"
-	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/volatile"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -33,7 +32,7 @@ type hiding struct {
 }
 
 func hiddenValues(
-	entries []application.IgnoreDifferences, chart, output *release.Release, templates map[string][]byte,
+	entries []argocd.IgnoreDifferences, chart, output *release.Release, templates map[string][]byte,
 	given func() []string,
 ) (all []finding.Difference) {
 	h := hiding{
@@ -59,13 +58,13 @@ func hiddenValues(
 	return all
 }
 
-func chooses(entry application.IgnoreDifferences, o *release.Object) bool {
+func chooses(entry argocd.IgnoreDifferences, o *release.Object) bool {
 	return (entry.Group == o.Group || entry.Group == "*") && (entry.Kind == o.Kind || entry.Kind == "*") &&
 		(entry.Name == "" || entry.Name == o.Name) &&
 		(entry.Namespace == "" || o.Namespace == "" || entry.Namespace == o.Namespace)
 }
 
-func hides(o *release.Object, entry application.IgnoreDifferences, written string, hidden []string) finding.Difference {
+func hides(o *release.Object, entry argocd.IgnoreDifferences, written string, hidden []string) finding.Difference {
 	d := hiddenValue.Of(volatile.List(hidden), written)
 	d.Object, d.Steps = o.Describe(), finding.Upgrade
 	if entry.Name == "" {

@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/scan/application"
 )
 
 // jqStep is .key, ."key", ["key"], [0] or [], with or without a question mark.
 var jqStep = regexp.MustCompile(`^(?:\.([A-Za-z_]\w*)|\."([^"\\]+)"|\.?\["([^"\\]+)"\]|\.?\[(\d*)\])\??`)
 
 // pointersOf returns all that an entry is understood to ignore.
-func pointersOf(entry application.IgnoreDifferences) []string {
+func pointersOf(entry argocd.IgnoreDifferences) []string {
 	pointers := slices.Clone(entry.JSONPointers)
 	for _, jq := range entry.JQPathExpressions {
 		if pointer, ok := pointerOf(jq); ok {

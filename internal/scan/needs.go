@@ -132,9 +132,9 @@ func toEdit(settings finding.Settings) edit.Settings {
 	}
 }
 
-func entries(fields []finding.IgnoredFields) (all []application.IgnoreDifferences) {
+func entries(fields []finding.IgnoredFields) (all []argocd.IgnoreDifferences) {
 	for _, f := range fields {
-		all = append(all, application.IgnoreDifferences{
+		all = append(all, argocd.IgnoreDifferences{
 			Group: f.Group, Kind: f.Kind, Namespace: f.Namespace, Name: f.Name, JSONPointers: f.JSONPointers,
 		})
 	}

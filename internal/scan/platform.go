@@ -163,7 +163,7 @@ func globallyIgnored(settings map[string]string) (all []finding.IgnoredFields, e
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(texts)) {
-		entry, err := application.Decode[application.IgnoreDifferences]([]byte(texts[key]))
+		entry, err := application.Decode[argocd.IgnoreDifferences]([]byte(texts[key]))
 		if err != nil {
 			return nil, fmt.Errorf("ignoreDifferences for %s: %w", key, err)
 		}

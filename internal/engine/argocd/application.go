@@ -11,6 +11,16 @@ const (
 	PruneLast                = "PruneLast=true"
 )
 
+// IgnoreDifferences is one entry of spec.ignoreDifferences.
+type IgnoreDifferences struct {
+	Group             string   `json:"group,omitempty"`
+	Kind              string   `json:"kind"`
+	Name              string   `json:"name,omitempty"`
+	Namespace         string   `json:"namespace,omitempty"`
+	JSONPointers      []string `json:"jsonPointers,omitempty"`
+	JQPathExpressions []string `json:"jqPathExpressions,omitempty"`
+}
+
 // IgnoredFieldsOf makes the Application's entry for fields of an object.
 func IgnoredFieldsOf(o *release.Object, pointers ...string) finding.IgnoredFields {
 	return finding.IgnoredFields{

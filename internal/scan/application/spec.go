@@ -15,6 +15,8 @@ import (
 	k8sjson "k8s.io/apimachinery/pkg/util/json"
 	kustomize "sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
+
+	"github.com/rehook/rehook/internal/engine/argocd"
 )
 
 // Application is the part of Argo CD's Application that decides what is rendered and how it is synced.
@@ -51,17 +53,7 @@ type Spec struct {
 		} `json:"automated"`
 		SyncOptions []string `json:"syncOptions"`
 	} `json:"syncPolicy"`
-	IgnoreDifferences []IgnoreDifferences `json:"ignoreDifferences"`
-}
-
-// IgnoreDifferences is one entry of spec.ignoreDifferences.
-type IgnoreDifferences struct {
-	Group             string   `json:"group,omitempty"`
-	Kind              string   `json:"kind"`
-	Name              string   `json:"name,omitempty"`
-	Namespace         string   `json:"namespace,omitempty"`
-	JSONPointers      []string `json:"jsonPointers,omitempty"`
-	JQPathExpressions []string `json:"jqPathExpressions,omitempty"`
+	IgnoreDifferences []argocd.IgnoreDifferences `json:"ignoreDifferences"`
 }
 
 // Source is where an Application's manifests come from.

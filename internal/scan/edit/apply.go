@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
-	"github.com/rehook/rehook/internal/scan/application"
 	"github.com/rehook/rehook/internal/scan/appset"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -132,7 +131,7 @@ func appendLike(list, item *yaml.Node) {
 }
 
 // target returns the keys by which an entry of ignoreDifferences chooses its objects.
-func target(entry application.IgnoreDifferences) *yaml.Node {
+func target(entry argocd.IgnoreDifferences) *yaml.Node {
 	keys := yaml.Map("group", entry.Group, "kind", entry.Kind, "name", entry.Name, "namespace", entry.Namespace)
 	for _, key := range targetKeys {
 		if yaml.Text(keys, key) == "" {
@@ -149,7 +148,7 @@ func hasTarget(entry, target *yaml.Node) bool {
 	return yaml.IsMap(entry) && !slices.ContainsFunc(targetKeys, differs)
 }
 
-func addIgnored(spec *yaml.Node, entry application.IgnoreDifferences) error {
+func addIgnored(spec *yaml.Node, entry argocd.IgnoreDifferences) error {
 	entries, err := list(spec, "ignoreDifferences")
 	if err != nil {
 		return err
@@ -164,7 +163,7 @@ func addIgnored(spec *yaml.Node, entry application.IgnoreDifferences) error {
 }
 
 // unignore also removes an entry that is left with nothing to ignore.
-func unignore(spec *yaml.Node, entry application.IgnoreDifferences) {
+func unignore(spec *yaml.Node, entry argocd.IgnoreDifferences) {
 	wanted := target(entry)
 	removeItems(spec, []string{"ignoreDifferences"}, func(given *yaml.Node) bool {
 		if !hasTarget(given, wanted) {

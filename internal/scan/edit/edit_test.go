@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/engine/argocd"
 )
 
 const head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: shop}\n"
@@ -18,7 +18,7 @@ var (
 	enable     = Settings{Parameters: []Parameter{{Name: "rehook.enabled", Value: "true"}}}
 	everything = Settings{
 		Parameters: enable.Parameters,
-		IgnoreDifferences: []application.IgnoreDifferences{
+		IgnoreDifferences: []argocd.IgnoreDifferences{
 			{Kind: "Secret", Name: "db", JSONPointers: []string{"/data/password"}},
 		},
 		SyncOptions: []string{"RespectIgnoreDifferences=true"},
@@ -158,7 +158,7 @@ var cases = map[string]struct {
          a: b
  
 `},
-	"entries that hide a value": {Settings{Unignore: []application.IgnoreDifferences{
+	"entries that hide a value": {Settings{Unignore: []argocd.IgnoreDifferences{
 		{Kind: "Secret", JSONPointers: []string{"/data/a"}}, {Kind: "Service", JSONPointers: []string{".b"}},
 		{Kind: "Job", JSONPointers: []string{"/c"}},
 	}}, `

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	k8syaml "sigs.k8s.io/yaml"
 
-	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/engine/argocd"
 	"github.com/rehook/rehook/internal/scan/appset"
 	"github.com/rehook/rehook/internal/yaml"
 )
@@ -172,7 +172,7 @@ func TestManyMembersGetOneEntry(t *testing.T) {
 	}
 	set += "  template:\n    metadata: {name: '{{team}}-db'}\n    spec:\n      destination: {namespace: '{{team}}'}\n"
 	got := editSet(t, set, func(name string) Settings {
-		return Settings{IgnoreDifferences: []application.IgnoreDifferences{{
+		return Settings{IgnoreDifferences: []argocd.IgnoreDifferences{{
 			Kind: "Secret", Name: name + "-auth", Namespace: strings.TrimSuffix(name, "-db"),
 			JSONPointers: []string{"/a"},
 		}}}

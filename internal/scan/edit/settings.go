@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rehook/rehook/internal/scan/application"
+	"github.com/rehook/rehook/internal/engine/argocd"
 )
 
 // Settings is what to change in one Application.
 type Settings struct {
 	Parameters        []Parameter
-	IgnoreDifferences []application.IgnoreDifferences
+	IgnoreDifferences []argocd.IgnoreDifferences
 	SyncOptions       []string
 	CompareOptions    []string
 	// Finalizers are for an ApplicationSet's template.
 	Finalizers []string
 	// Unignore holds what to take out of ignoreDifferences. Its JSONPointers may be jq expressions too.
-	Unignore []application.IgnoreDifferences
+	Unignore []argocd.IgnoreDifferences
 }
 
 // Parameter is one of a source's parameters.
@@ -94,7 +94,7 @@ func (s Settings) added() (names []string) {
 // renamed returns a copy with other names and namespaces.
 func (s Settings) renamed(name, namespace func(string) string) Settings {
 	s = s.With(s)
-	for _, entries := range [][]application.IgnoreDifferences{s.IgnoreDifferences, s.Unignore} {
+	for _, entries := range [][]argocd.IgnoreDifferences{s.IgnoreDifferences, s.Unignore} {
 		for i, entry := range entries {
 			entries[i].Name, entries[i].Namespace = name(entry.Name), namespace(entry.Namespace)
 		}
