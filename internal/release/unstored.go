@@ -112,16 +112,16 @@ func (o *Object) unstoredInCRD() []Field {
 			visit(item, append(path, strconv.Itoa(i)))
 		}
 		for key, value := range yaml.Fields(parent) {
-			switch at := append(path, key); {
+			switch {
 			case omittedInCRD[key] && yaml.IsZero(value):
-				fields = append(fields, Field{Path: slices.Clone(at), Value: value, parent: parent})
+				fields = append(fields, Field{Path: append(slices.Clone(path), key), Value: value, parent: parent})
 			case key == "properties":
 				// Its keys are the author's own words.
 				for name, property := range yaml.Fields(value) {
-					visit(property, append(at, name))
+					visit(property, append(path, key, name))
 				}
 			case key != "default" && key != "example" && key != "enum":
-				visit(value, at)
+				visit(value, append(path, key))
 			}
 		}
 	}
