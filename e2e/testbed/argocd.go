@@ -156,8 +156,14 @@ func (b *Bed) startArgoCD() error {
 	return nil
 }
 
-func (b *Bed) configureArgoCD() error {
-	if err := b.writeKubeconfig(b.argoCDPath("kubeconfig"), ArgoCDNamespace); err != nil {
+func (b *Bed) configureArgoCD() (err error) {
+	server := b.Config
+	if b.Options.SecretLag > 0 {
+		if server, err = b.laggingServer(); err != nil {
+			return err
+		}
+	}
+	if err := writeKubeconfig(server, b.argoCDPath("kubeconfig"), ArgoCDNamespace); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(b.argoCDPath("plugins"), 0o700); err != nil {

@@ -137,15 +137,15 @@ func (b *Bed) writeCredentials(port string) error {
 		},
 		QPS: -1, WarningHandler: rest.NoWarnings{}, DisableCompression: true,
 	}
-	return b.writeKubeconfig(b.Kubeconfig, "default")
+	return writeKubeconfig(b.Config, b.Kubeconfig, "default")
 }
 
-func (b *Bed) writeKubeconfig(path, namespace string) error {
+func writeKubeconfig(config *rest.Config, path, namespace string) error {
 	return clientcmd.WriteToFile(api.Config{
 		Clusters: map[string]*api.Cluster{
-			"bed": {Server: b.Config.Host, CertificateAuthorityData: b.Config.CAData, DisableCompression: true},
+			"bed": {Server: config.Host, CertificateAuthorityData: config.CAData, DisableCompression: true},
 		},
-		AuthInfos:      map[string]*api.AuthInfo{"bed": {Token: b.Config.BearerToken}},
+		AuthInfos:      map[string]*api.AuthInfo{"bed": {Token: config.BearerToken}},
 		Contexts:       map[string]*api.Context{"bed": {Cluster: "bed", AuthInfo: "bed", Namespace: namespace}},
 		CurrentContext: "bed",
 	}, path)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/dynamic"
@@ -29,6 +30,8 @@ type Options struct {
 	Plugins []Plugin
 	// ApplicationSets starts the ApplicationSet controller.
 	ApplicationSets bool
+	// SecretLag is how late Argo CD's cache learns of a change to a Secret.
+	SecretLag time.Duration
 	// RepoServer adds to the repo server's environment.
 	RepoServer Environment
 	// Flux starts kustomize-controller.

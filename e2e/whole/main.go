@@ -16,6 +16,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/child"
 	"github.com/rehook/rehook/e2e/programs"
+	"github.com/rehook/rehook/e2e/testbed"
 )
 
 var errBelowTheBar = errors.New("a chart is harmed behind rehook, or harm under Argo CD alone was not announced")
@@ -108,7 +109,7 @@ func (r *runner) compare(ctx context.Context, charts []*chart) error {
 		if !col.argoCD {
 			version = ""
 		}
-		s, err := startSite(ctx, version, r.bin, charts)
+		s, err := startSite(ctx, testbed.Options{ArgoCD: version}, r.bin, charts)
 		if err != nil {
 			return err
 		}

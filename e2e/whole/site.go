@@ -34,8 +34,8 @@ func buildPrograms(ctx context.Context, dir string) (string, error) {
 	return dir, nil
 }
 
-// startSite starts no Argo CD for an empty version.
-func startSite(ctx context.Context, version programs.ArgoCDVersion, bin string, charts []*chart) (_ *site, err error) {
+// startSite adds to the options what every site has.
+func startSite(ctx context.Context, options testbed.Options, bin string, charts []*chart) (_ *site, err error) {
 	dir, err := os.MkdirTemp("", "rehook-whole-")
 	if err != nil {
 		return nil, err
@@ -45,15 +45,12 @@ func startSite(ctx context.Context, version programs.ArgoCDVersion, bin string, 
 			_ = os.RemoveAll(dir)
 		}
 	}()
-	options := testbed.Options{
-		ArgoCD: version, OpenSchema: true, LogDir: os.Getenv("REHOOK_E2E_LOGS"),
-		Proxy:      filepath.Join(dir, "proxy"),
-		RepoServer: testbed.Environment{Path: []string{dir}, Env: []string{"REHOOK_DIGEST_KEY=" + rand.Text()}},
-	}
+	options.OpenSchema, options.LogDir, options.Proxy = true, os.Getenv("REHOOK_E2E_LOGS"), filepath.Join(dir, "proxy")
+	options.RepoServer = testbed.Environment{Path: []string{dir}, Env: []string{"REHOOK_DIGEST_KEY=" + rand.Text()}}
 	for _, c := range charts {
 		options.Kinds = append(options.Kinds, c.unserved()...)
 	}
-	if version != "" && version.AtLeast(3, 5) {
+	if options.ArgoCD != "" && options.ArgoCD.AtLeast(3, 5) {
 		helm4, err := programs.Helm4.Ensure(ctx)
 		if err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rehook/rehook/e2e/must"
 	"github.com/rehook/rehook/e2e/programs"
+	"github.com/rehook/rehook/e2e/testbed"
 )
 
 // harmAlone lists, for each chart of testdata, what Argo CD alone must be seen to do to it. That shows that the
@@ -46,7 +47,7 @@ func TestWholeCharts(t *testing.T) {
 					runs[name], charts = append(runs[name], &trial{chart: c, column: col}), append(charts, c)
 				}
 			}
-			s := must.Get(startSite(t.Context(), version, bin, charts))(t)
+			s := must.Get(startSite(t.Context(), testbed.Options{ArgoCD: version}, bin, charts))(t)
 			t.Cleanup(s.stop)
 			// t.Parallel would run only as many as there are processors, and these mostly wait.
 			var all sync.WaitGroup
@@ -56,6 +57,7 @@ func TestWholeCharts(t *testing.T) {
 			}
 			all.Wait()
 		})
+		t.Run(string(version)+"-lagging", func(t *testing.T) { keepPasswordWhileTheCacheLags(t, version, bin) })
 	}
 }
 

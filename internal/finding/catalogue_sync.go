@@ -40,10 +40,11 @@ var syncEntries = []Entry{{
 	ID: RuleWaves,
 	Summary: "Each hook Job gets a phase and a wave of its own, in Helm's order. " +
 		"Its account, Secrets and ConfigMaps come a wave before it. " +
-		"A claim shares the wave of its first user, and one that no pod uses comes last.",
+		"A claim shares the wave of its first user, and one that no pod uses comes last. " +
+		"A Secret with a generated password comes before the last wave.",
 	Reason: "Helm runs hooks one at a time, by weight and then by name. Argo CD runs a whole wave at once, and " +
 		"waits for a claim that may bind only once a pod uses it. It reports a failed apply only when the " +
-		"wave's Jobs have ended.",
+		"wave's Jobs have ended. Until its cache shows a Secret of the last wave, a new render replaces that.",
 	Remedy: Say("To keep a wave of your own, also give the object `argocd.argoproj.io/hook`."),
 	Chart:  "Give the claim the wave of the first pod that uses it.",
 }, {

@@ -174,7 +174,7 @@ func (c *cluster) judgeValues(o *object) (d difference, differs bool) {
 }
 
 func (c *cluster) overwrites(o *object, once []string) difference {
-	if c.Changes.Committed {
+	if c.Changes.Committed && !c.isFormerHookSecret(o) {
 		return firstValue.Of(volatile.List(once))
 	}
 	d := overwrittenValue.Of(volatile.List(once))

@@ -50,6 +50,11 @@ func (w *scheduler) pull(o *object, at argocd.Slot) bool {
 	return true
 }
 
+func (w *scheduler) pullWithNamespace(o *object, at argocd.Slot) bool {
+	namespace := w.Resolve(release.Key{Kind: "Namespace", Name: o.Namespace}, release.Sync)
+	return (namespace == nil || w.pull(namespace, at)) && w.pull(o, at)
+}
+
 // If one object of a wave fails to apply, Argo CD 3 still creates the wave's Jobs, and reports the failure only when
 // they have ended. A Job that cannot start without that object would hang the sync, so it must come a wave later.
 
@@ -81,8 +86,7 @@ func (w *scheduler) applyNeedsFirst() {
 		at := w.places[job].First()
 		at.Wave--
 		walker.From(job, func(need release.Need) bool {
-			namespace := w.Resolve(release.Key{Kind: "Namespace", Name: need.Object.Namespace}, release.Sync)
-			return holdsPodsBack(need) && (namespace == nil || w.pull(namespace, at)) && w.pull(need.Object, at)
+			return holdsPodsBack(need) && w.pullWithNamespace(need.Object, at)
 		})
 	}
 }
