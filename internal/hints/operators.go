@@ -75,7 +75,7 @@ func closedWebhooks(r *release.Release) map[string][]*yaml.Node {
 		for _, webhook := range yaml.Items(o.Get("webhooks")) {
 			for _, rule := range yaml.Items(webhook, "rules") {
 				for _, group := range yaml.Texts(rule, "apiGroups") {
-					if yaml.Text(webhook, "failurePolicy") != "Ignore" {
+					if release.FailsClosed(webhook) {
 						byGroup[group] = append(byGroup[group], webhook)
 					}
 				}

@@ -147,13 +147,12 @@ func (h helm) checkHook(o *object) {
 
 // checkLeftWebhooks finds the webhook configurations that are hooks, and so outlive their server.
 func (c *cluster) checkLeftWebhooks() {
-	failsClosed := func(webhook *yaml.Node) bool { return yaml.Text(webhook, "failurePolicy") != "Ignore" }
 	for _, o := range c.applied.Select(func(o *object) bool {
 		return o.IsWebhook() && o.Hook.Events.Has(release.Sync)
 	}) {
 		switch live := c.life[Delete].live[o.Key]; {
 		case live == nil || live.object != o:
-		case slices.ContainsFunc(yaml.Items(o.Get("webhooks")), failsClosed):
+		case slices.ContainsFunc(yaml.Items(o.Get("webhooks")), release.FailsClosed):
 			const refuses = " With its server gone, it then refuses every request that it matches."
 			c.reportAt(finding.Delete, o, leftWebhook.Of(refuses).As(finding.Differs))
 		default:

@@ -39,11 +39,12 @@ func (o *Object) InjectedBundles() []Field {
 	})
 }
 
-// FailsOpen reports whether it configures webhooks, none of which refuses a request when its server is away.
+// FailsClosed reports whether a webhook refuses a request when its server is away.
+func FailsClosed(webhook *yaml.Node) bool { return yaml.Text(webhook, "failurePolicy") != "Ignore" }
+
+// FailsOpen reports whether it configures webhooks, none of which [FailsClosed].
 func (o *Object) FailsOpen() bool {
-	return o.IsWebhook() && !slices.ContainsFunc(yaml.Items(o.Get("webhooks")), func(webhook *yaml.Node) bool {
-		return yaml.Text(webhook, "failurePolicy") != "Ignore"
-	})
+	return o.IsWebhook() && !slices.ContainsFunc(yaml.Items(o.Get("webhooks")), FailsClosed)
 }
 
 // AggregatedRules returns the rules of a ClusterRole that Kubernetes fills from other roles, if it spells them out.

@@ -109,11 +109,12 @@ func standIn(function string) (string, bool) {
 func Support(cluster []Object) []byte {
 	// Each object is written once, since Helm has to parse it: answers hold the objects' places in the list.
 	text := fmt.Appendf([]byte(Definitions()), `{{ define %q }}{{ $objects := list`, Definition("lookup"))
-	answers := map[string]string{}
+	answers := map[string][]byte{}
 	for i, o := range cluster {
 		text = fmt.Appendf(text, " %q", o.JSON)
 		for _, query := range slices.Compact([]string{o.Namespace + " " + o.Name, o.Namespace + " ", " "}) {
-			answers[o.APIVersion+" "+o.Kind+" "+query] += " " + strconv.Itoa(i)
+			query = o.APIVersion + " " + o.Kind + " " + query
+			answers[query] = fmt.Appendf(answers[query], " %d", i)
 		}
 	}
 	text = append(text, ` }}{{ $found := get (dict`...)
