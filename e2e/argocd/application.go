@@ -122,7 +122,7 @@ func (a *Application) Sync(ctx context.Context) error {
 	return a.AwaitSync(ctx)
 }
 
-// StartSync asks for a sync and does not wait for it.
+// StartSync asks for a sync once no other is running, and does not wait for it.
 func (a *Application) StartSync(ctx context.Context) error {
 	// The refresh also sets the finalizers of delete hooks.
 	state, err := a.Refresh(ctx)
@@ -137,8 +137,18 @@ func (a *Application) StartSync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Argo CD's API server drops the last sync's state too; the controller would merge into it.
-	return a.Patch(ctx, fmt.Sprintf(`{"operation": %s, "status": {"operationState": null}}`, text))
+	// Argo CD's API server never writes over another sync, such as an automated one that the refresh has started.
+	// It drops the last sync's state too; the controller would merge into it.
+	for outdated := ""; ; outdated = state.ResourceVersion {
+		state, err = a.Await(ctx, func(s *State) bool { return s.Operation == nil && s.ResourceVersion != outdated })
+		if err != nil {
+			return err
+		}
+		if err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"resourceVersion": %q}, "operation": %s, `+
+			`"status": {"operationState": null}}`, state.ResourceVersion, text)); !apierrors.IsConflict(err) {
+			return err
+		}
+	}
 }
 
 // AwaitSync waits for the sync that StartSync asked for. Any end but success is a [*testbed.StuckError].

@@ -53,6 +53,19 @@ func (a *Application) Refresh(ctx context.Context) (*State, error) { return a.re
 func (a *Application) HardRefresh(ctx context.Context) (*State, error) { return a.refresh(ctx, "hard") }
 
 func (a *Application) refresh(ctx context.Context, kind string) (*State, error) {
+	// One annotation holds the request. A second one would replace a hard refresh that is still queued, or be removed
+	// along with a refresh that is under way, so it waits its turn.
+	if earlier, err := a.Get(ctx); err != nil {
+		return nil, err
+	} else if earlier != nil && earlier.Annotations[refreshAnnotation] != "" {
+		if _, err := a.awaitRefresh(ctx, ""); err != nil {
+			return nil, err
+		}
+	}
+	return a.awaitRefresh(ctx, kind)
+}
+
+func (a *Application) awaitRefresh(ctx context.Context, kind string) (*State, error) {
 	answered, err := a.askForRefresh(ctx, kind)
 	if err != nil {
 		return nil, err
@@ -60,10 +73,14 @@ func (a *Application) refresh(ctx context.Context, kind string) (*State, error) 
 	return a.await(ctx, false, func(s *State) bool { return s != nil && answered(s) })
 }
 
+// askForRefresh without a kind asks for nothing new: it is answered when the refresh that is pending has ended.
 func (a *Application) askForRefresh(ctx context.Context, kind string) (answered func(*State) bool, err error) {
 	request := rand.Text()
-	err = a.Patch(ctx, fmt.Sprintf(`{"metadata": {"annotations": {%q: %q, %q: %q}}}`, refreshAnnotation, kind,
-		testbed.RequestAnnotation, request))
+	annotations := fmt.Sprintf("%q: %q", testbed.RequestAnnotation, request)
+	if kind != "" {
+		annotations += fmt.Sprintf(", %q: %q", refreshAnnotation, kind)
+	}
+	err = a.Patch(ctx, `{"metadata": {"annotations": {`+annotations+`}}}`)
 	return func(s *State) bool {
 		return s.Annotations[testbed.RequestAnnotation] == request && s.Annotations[refreshAnnotation] == ""
 	}, err
