@@ -19,11 +19,12 @@ func compareCosts(t *testing.T, shape Shape, withLarge bool) {
 	shape.first = 100
 	small, large := shape.Releases(24)
 	for _, command := range Commands {
-		from := run(t, command, small)
 		if !withLarge {
+			run(t, command, small)
 			continue
 		}
-		to := run(t, command, large)
+		// What the process sets up once would hide growth if the small run paid for it.
+		to, from := run(t, command, large), run(t, command, small)
 		growth := cost{to.allocations / from.allocations, to.allocated / from.allocated, to.output / from.output}
 		if max(growth.allocations, growth.allocated, growth.output) > 12 {
 			t.Errorf("rehook %s: %.1f times the allocations, %.1f times the bytes allocated, %.1f times the output",
