@@ -41,10 +41,12 @@ var syncEntries = []Entry{{
 	Summary: "Each hook Job gets a phase and a wave of its own, in Helm's order. " +
 		"Its account, Secrets and ConfigMaps come a wave before it. " +
 		"A claim shares the wave of its first user, and one that no pod uses comes last. " +
-		"A Secret with a generated password comes before the last wave, unless another object may share that value.",
+		"Objects that may share a generated value stay in one wave. " +
+		"If they are all Secrets or ConfigMaps, that wave is not the last.",
 	Reason: "Helm runs hooks one at a time, by weight and then by name. Argo CD runs a whole wave at once, and " +
 		"waits for a claim that may bind only once a pod uses it. It reports a failed apply only when the " +
-		"wave's Jobs have ended. Until its cache shows a Secret of the last wave, a new render replaces that.",
+		"wave's Jobs have ended. It renders again between waves whenever the cluster gains a CRD. " +
+		"Until its cache shows a Secret of the last wave, a new render replaces that Secret.",
 	Remedy: Say("To keep a wave of your own, also give the object `argocd.argoproj.io/hook`."),
 	Chart:  "Give the claim the wave of the first pod that uses it.",
 }, {

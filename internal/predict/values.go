@@ -54,6 +54,11 @@ var (
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Title: neverRests,
 		Message: "A value that Helm makes once feeds %s. Each render changes it, and a sync applies that.",
 	}
+	hookValue = &cause{
+		Rule: finding.RuleChangingValue, Grade: finding.Risk, Title: "A hook gets another value than the one in use",
+		Message: "A value that Helm makes once feeds %s. Argo CD makes the hook anew for each sync, with a new value.",
+		Remedy:  say("Set the value yourself. No setting of the Application keeps a hook's values."),
+	}
 	driftingValue = &cause{
 		Rule: finding.RuleChangingValue, Grade: finding.Risk, Title: neverRests,
 		Message: "Each render changes %s, so the application never stays in sync.%s",
@@ -96,6 +101,19 @@ func (c *cluster) checkValues() {
 		}
 	default:
 		c.checkChangingFields()
+		c.checkHookValues()
+	}
+}
+
+// checkHookValues reads the fields that checkChangingFields has marked.
+func (c *cluster) checkHookValues() {
+	for _, o := range c.applied.Select(func(o *object) bool {
+		return c.Simulator == ArgoCD && o.IsRunnable() && argocd.Read(o).Hook &&
+			c.original(o).Hook.Events.Has(release.Upgrade)
+	}) {
+		if once := volatile.Pointers(o, volatile.IsOnceInSpec); len(once) > 0 {
+			c.reportAt(finding.Upgrade, o, hookValue.Of(volatile.List(once)))
+		}
 	}
 }
 

@@ -122,6 +122,9 @@ func IsIgnorable(f release.ChangingField) bool { return !f.Structural }
 // IsOnce reports whether Helm makes the field's value once.
 func IsOnce(f release.ChangingField) bool { return f.Once && !f.Structural }
 
+// IsOnceInSpec reports whether a Job's work may depend on a value that Helm makes once.
+func IsOnceInSpec(f release.ChangingField) bool { return IsOnce(f) && f.IsUnder("spec") && !IsMark(f) }
+
 // List names pointers in a message. Settings have them all.
 func List(pointers []string) string {
 	const most = 4

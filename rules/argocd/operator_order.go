@@ -30,19 +30,20 @@ var operatorOrderRule = &pass.Rule{
 		}
 		first := hints.WithOperators(p.Release, operated)
 		hooksStay := onlyPatchesWebhooks(p, wave)
-		later := p.Select(func(o *object) bool {
+		comesLater := func(o *object) bool {
 			isHook := argocd.Read(o).Hook
 			// The digest tells the helpers that a first sync has begun, so it may not come after the operator.
 			isDigest := o.IsHelper() && !isHook
 			stays := first[o] || hooksStay && isHook
 			return isInSyncPhase(o) && !isDigest && (argocd.Wave(o) > wave || argocd.Wave(o) == wave && !stays)
-		})
+		}
+		later := p.Select(comesLater)
 		// A hook of two phases has one wave for both.
 		isFixed := func(o *object) bool {
 			return !o.IsHelper() && (!p.MayEdit(o) || o.KeepsPhase) || first[o] ||
 				argocd.Read(o).Phases.Has(release.Pre|release.Post)
 		}
-		if first == nil || slices.ContainsFunc(later, isFixed) {
+		if first == nil || slices.ContainsFunc(later, isFixed) || partsGeneratedValues(p, comesLater) {
 			return nil
 		}
 		for _, o := range later {

@@ -68,19 +68,21 @@ func startEarly(p *pass.Pass, hooks []*object) {
 			post.Wave = min(post.Wave, argocd.Wave(w.Workload))
 		}
 	}
+	afterBackends := slices.ContainsFunc(p.Objects(), func(o *object) bool {
+		return start.First[o] && !o.IsPassive() && o.Tracked && argocd.Wave(o) >= post.Wave
+	})
 	// A Sync hook of the author's keeps its wave, and so must what it may need.
-	canRaise := len(p.Select(func(o *object) bool {
+	canRaise := !slices.ContainsFunc(p.Objects(), func(o *object) bool {
 		return o.KeepsPhase && o.RunsAt(release.Apply) && argocd.Wave(o) >= post.Wave
-	})) == 0
-	if len(start.Hooks) == 0 || len(waits) == 0 && !canRaise {
+	})
+	// The hooks then start along with their backends, as under Helm, which a guess is no reason for.
+	isTied := (afterBackends || len(start.Leading) > 0) && partsGeneratedValues(p, start.ComesLater)
+	if len(start.Hooks) == 0 || len(waits) == 0 && !canRaise || start.Guessed && isTied {
 		postHooksOf.Set(p, postHooks{AddsWait: addsWait})
 		return
 	}
-	if canRaise && start.First != nil {
-		post.Leading, post.ComesLater = start.Leading, start.ComesLater
-		post.AfterBackends = slices.ContainsFunc(p.Objects(), func(o *object) bool {
-			return start.First[o] && !o.IsPassive() && o.Tracked && argocd.Wave(o) >= post.Wave
-		})
+	if canRaise && !isTied && start.First != nil {
+		post.AfterBackends, post.Leading, post.ComesLater = afterBackends, start.Leading, start.ComesLater
 	}
 	postHooksOf.Set(p, post)
 	var backends []*object

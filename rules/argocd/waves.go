@@ -33,6 +33,7 @@ var wavesRule = &pass.Rule{
 		w.placeClaims()
 		w.applyNeedsFirst()
 		w.placeLastWave()
+		w.joinGeneratedValues()
 		w.applyKeptValuesFirst()
 		w.write()
 		placementOf.Set(p, placement{Places: w.places, Unskippable: w.unskippable})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/volatile"
 )
@@ -12,9 +13,31 @@ import (
 // generated value, as a Secret and a webhook's caBundle do, must not be parted.
 
 func holdsGeneratedValue(o *object) bool {
-	return slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool {
+	return !o.NeverApplied && slices.ContainsFunc(o.Changing(), func(f release.ChangingField) bool {
 		return !f.Checksum && !volatile.IsMark(f)
 	})
+}
+
+// partsGeneratedValues reports whether some tracked objects with a generated value would move, and others would not.
+func partsGeneratedValues(p *pass.Pass, moves func(*object) bool) bool {
+	holders := p.Select(func(o *object) bool { return o.Tracked && holdsGeneratedValue(o) })
+	return slices.ContainsFunc(holders, moves) &&
+		slices.ContainsFunc(holders, func(o *object) bool { return !moves(o) })
+}
+
+func hasOwnWave(o *object) bool {
+	_, hasWave := argocd.ExplicitWave(o)
+	return hasWave && !isFree(o)
+}
+
+// canComeEarly reports whether o may follow an object with which it may share a value. A workload would start too
+// soon, and a webhook could refuse the pods of the waves between.
+func (w *scheduler) canComeEarly(o *object) bool {
+	return o.Tracked && o.IsConfig() && !hasOwnWave(o) && w.MayEdit(o)
+}
+
+func (w *scheduler) canAllComeEarly(objects []*object) bool {
+	return !slices.ContainsFunc(objects, func(o *object) bool { return !w.canComeEarly(o) })
 }
 
 // generatedBySlot returns the objects with a generated value, by the slot in which they are applied.
@@ -26,7 +49,59 @@ func (w *scheduler) generatedBySlot() map[argocd.Slot][]*object {
 	return bySlot
 }
 
-// applyKeptValuesFirst takes the Secrets with values that Helm makes once out of the last wave. Argo CD ends a sync
+// findTied returns the objects that may share a generated value with one that could not follow them.
+func (w *scheduler) findTied() map[*object]bool {
+	tied := map[*object]bool{}
+	for _, holders := range w.generatedBySlot() {
+		if len(holders) > 1 && !w.canAllComeEarly(holders) {
+			for _, o := range holders {
+				tied[o] = true
+			}
+		}
+	}
+	return tied
+}
+
+// joinGeneratedValues applies the objects with a generated value together with the first of them. If one cannot
+// follow, the release's own CRDs at least must not come between them.
+func (w *scheduler) joinGeneratedValues() {
+	holders := w.places.InOrder(w.Release, func(o *object) bool {
+		// Most hooks have a random part only so that each run is new.
+		mayShare := o.Tracked || slices.ContainsFunc(o.Changing(), volatile.IsOnceInSpec)
+		return mayShare && holdsGeneratedValue(o) && !hasOwnWave(o)
+	})
+	if len(holders) == 0 {
+		return
+	}
+	first := w.places[holders[0]].First()
+	var joined, apart []*object
+	for _, o := range holders {
+		switch {
+		case w.places[o].First() == first:
+		case w.canComeEarly(o) && w.pullWithNamespace(o, first):
+			joined = append(joined, o)
+		default:
+			apart = append(apart, o)
+		}
+	}
+	if len(joined) > 0 {
+		w.Note(holders[0], "These objects may share its generated value, so they are applied in its wave.", joined...)
+	}
+	if len(apart) == 0 {
+		return
+	}
+	last := w.places[apart[len(apart)-1]].First()
+	for _, crd := range w.places.InOrder(w.Release, func(o *object) bool {
+		return o.IsCRD() && !holdsGeneratedValue(o) && w.places[o].First().Compare(last) < 0
+	}) {
+		w.pull(crd, argocd.Slot{Phase: first.Phase, Wave: first.Wave - 1})
+	}
+	w.Warn(holders[0], "Objects that repeat its generated value may get a different one. They come in a later wave, "+
+		"and Argo CD renders again between waves if another application adds a CRD.", apart...).
+		Advise("Set the value yourself, or install this application while no other adds CRDs.")
+}
+
+// applyKeptValuesFirst takes the objects with values that Helm makes once out of the last wave. Argo CD ends a sync
 // without waiting until its cache shows that wave's objects. If a new render came before the cache has a Secret,
 // self-heal would take it for missing and write the new value, whatever the Application ignores.
 func (w *scheduler) applyKeptValuesFirst() {
@@ -36,13 +111,9 @@ func (w *scheduler) applyKeptValuesFirst() {
 	}
 	last := w.places[placed[len(placed)-1]].First()
 	before, generated := argocd.Slot{Phase: release.Apply, Wave: last.Wave - 1}, w.generatedBySlot()[last]
-	mustStay := func(o *object) bool {
-		_, hasWave := argocd.ExplicitWave(o)
-		return !o.Tracked || !o.IsSecret() || hasWave || !w.MayEdit(o)
-	}
 	// Helm changes no ordinary object while a hook runs.
 	runsBefore := func(o *object) bool { return o.IsRunnable() && w.places[o].First() == before }
-	if !slices.ContainsFunc(generated, (*object).IsMadeOnce) || slices.ContainsFunc(generated, mustStay) ||
+	if !slices.ContainsFunc(generated, (*object).IsMadeOnce) || !w.canAllComeEarly(generated) ||
 		slices.ContainsFunc(placed, runsBefore) {
 		return
 	}

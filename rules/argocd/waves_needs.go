@@ -81,15 +81,12 @@ func (w *scheduler) findStride() int {
 
 // applyNeedsFirst moves those needs into the wave before their first Job.
 func (w *scheduler) applyNeedsFirst() {
-	walker, generated := w.Walker(release.Sync), w.generatedBySlot()
-	isTied := func(o *object) bool {
-		return holdsGeneratedValue(o) && w.places[o] != nil && len(generated[w.places[o].First()]) > 1
-	}
+	walker, tied := w.Walker(release.Sync), w.findTied()
 	for _, job := range w.places.InOrder(w.Release, isFreeJob) {
 		at := w.places[job].First()
 		at.Wave--
 		walker.From(job, func(need release.Need) bool {
-			return holdsPodsBack(need) && !isTied(need.Object) && w.pullWithNamespace(need.Object, at)
+			return holdsPodsBack(need) && !tied[need.Object] && w.pullWithNamespace(need.Object, at)
 		})
 	}
 }
