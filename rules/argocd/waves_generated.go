@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rehook/rehook/internal/engine/argocd"
+	"github.com/rehook/rehook/internal/finding"
 	"github.com/rehook/rehook/internal/pass"
 	"github.com/rehook/rehook/internal/release"
 	"github.com/rehook/rehook/internal/volatile"
@@ -96,9 +97,10 @@ func (w *scheduler) joinGeneratedValues() {
 	}) {
 		w.pull(crd, argocd.Slot{Phase: first.Phase, Wave: first.Wave - 1})
 	}
-	w.Warn(holders[0], "Objects that repeat its generated value may get a different one. They come in a later wave, "+
-		"and Argo CD renders again between waves if another application adds a CRD.", apart...).
-		Advise("Set the value yourself, or install this application while no other adds CRDs.")
+	warning := w.Warn(holders[0], "Objects that repeat its generated value may get a different one. They come in a "+
+		"later wave, and Argo CD renders again between waves if another application adds a CRD.", apart...)
+	warning.Rule = finding.RuleChangingValue
+	warning.Advise("Set the value yourself, or install this application while no other adds CRDs.")
 }
 
 // applyKeptValuesFirst takes the objects with values that Helm makes once out of the last wave. Argo CD ends a sync
