@@ -49,22 +49,18 @@ func TestWholeCharts(t *testing.T) {
 			}
 			s := must.Get(startSite(t.Context(), testbed.Options{ArgoCD: version}, bin, charts))(t)
 			t.Cleanup(s.stop)
+			for _, name := range []string{"post-pod", "post-job", "pre-secret", "pre-pod"} {
+				t.Run("tied-"+name, func(t *testing.T) { installOnePassword(t, s, name) })
+			}
 			// t.Parallel would run only as many as there are processors, and these mostly wait.
 			var all sync.WaitGroup
 			all.Go(func() { t.Run("renewal", func(t *testing.T) { renewFrozenCertificate(t, s) }) })
-			for _, name := range []string{"operator-pod", "post-pod", "pre-secret"} {
-				all.Go(func() { t.Run("tied-"+name, func(t *testing.T) { installOnePassword(t, s, name) }) })
-			}
 			for name, trials := range runs {
 				all.Go(func() { t.Run(name, func(t *testing.T) { compareWithHelm(t, s, trials, harmAlone[name]) }) })
 			}
 			all.Wait()
-			// No one wave can hold the objects of these, and rehook warns that another release's CRD would part them.
-			for _, name := range []string{"pre-pod", "post-job"} {
-				t.Run("tied-"+name, func(t *testing.T) { installOnePassword(t, s, name) })
-			}
 		})
-		t.Run(string(version)+"-lagging", func(t *testing.T) { keepPasswordWhileTheCacheLags(t, version, bin) })
+		t.Run(string(version)+"-lagging", func(t *testing.T) { withLaggingCache(t, version, bin) })
 	}
 }
 

@@ -91,20 +91,24 @@ func (w *scheduler) joinGeneratedValues() {
 	if len(apart) == 0 {
 		return
 	}
-	last := w.places[apart[len(apart)-1]].First()
-	for _, crd := range w.places.InOrder(w.Release, func(o *object) bool {
-		return o.IsCRD() && !holdsGeneratedValue(o) && w.places[o].First().Compare(last) < 0
-	}) {
-		w.pull(crd, argocd.Slot{Phase: first.Phase, Wave: first.Wave - 1})
-	}
+	w.pullDefinitions(w.places[apart[len(apart)-1]].First(), argocd.Slot{Phase: first.Phase, Wave: first.Wave - 1})
 	warning := w.Warn(holders[0], "Objects that repeat its generated value may get a different one. They come in a "+
 		"later wave, and Argo CD renders again between waves if another application adds a CRD.", apart...)
 	warning.Rule = finding.RuleChangingValue
 	warning.Advise("Set the value yourself, or install this application while no other adds CRDs.")
 }
 
-// applyKeptValuesFirst takes the objects with values that Helm makes once out of the last wave. Argo CD ends a sync
-// without waiting until its cache shows that wave's objects. If a new render came before the cache has a Secret,
+// pullDefinitions applies the CRDs that come before the end no later than at the given slot.
+func (w *scheduler) pullDefinitions(end, at argocd.Slot) {
+	for _, crd := range w.places.InOrder(w.Release, func(o *object) bool {
+		return o.IsCRD() && !holdsGeneratedValue(o) && w.places[o].First().Compare(end) < 0
+	}) {
+		w.pull(crd, at)
+	}
+}
+
+// applyKeptValuesFirst takes the values that Helm makes once, or that objects may share, out of the last wave. Argo CD
+// ends a sync without waiting until its cache shows that wave's objects. If a new render came before the cache has one,
 // self-heal would take it for missing and write the new value, whatever the Application ignores.
 func (w *scheduler) applyKeptValuesFirst() {
 	placed := w.places.InOrder(w.Release, func(*object) bool { return true })
@@ -115,11 +119,15 @@ func (w *scheduler) applyKeptValuesFirst() {
 	before, generated := argocd.Slot{Phase: release.Apply, Wave: last.Wave - 1}, w.generatedBySlot()[last]
 	// Helm changes no ordinary object while a hook runs.
 	runsBefore := func(o *object) bool { return o.IsRunnable() && w.places[o].First() == before }
-	if !slices.ContainsFunc(generated, (*object).IsMadeOnce) || !w.canAllComeEarly(generated) ||
-		slices.ContainsFunc(placed, runsBefore) {
-		return
-	}
-	for _, o := range generated {
-		w.pullWithNamespace(o, before)
+	switch {
+	case last.Phase != release.Apply, len(generated) < 2 && !slices.ContainsFunc(generated, (*object).IsMadeOnce),
+		slices.ContainsFunc(placed, runsBefore):
+	case w.canAllComeEarly(generated):
+		for _, o := range generated {
+			w.pullWithNamespace(o, before)
+		}
+	default:
+		// A CRD of the same wave would both stall the cache and cause the new render.
+		w.pullDefinitions(argocd.Slot{Phase: release.Apply, Wave: last.Wave + 1}, before)
 	}
 }
