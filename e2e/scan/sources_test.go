@@ -105,7 +105,12 @@ func (s site) sources(t *testing.T) {
 		"overlay/kustomization.yaml": "{resources: [a.yaml], configMapGenerator: [{name: made, literals: [a=b]}]}",
 		"inflated/kustomization.yaml": `{nameSuffix: -k, helmCharts: [
 			{name: echo, repo: "oci://HOST/oci", version: 1.0.0, releaseName: pulled, namespace: seen,
-			includeCRDs: true, valuesInline: {word: inline}}]}`,
+			includeCRDs: true, valuesInline: {word: inline}},
+			{name: echo, repo: "oci://HOST/oci", version: 1.0.0, releaseName: merged, namespace: seen,
+			valuesMerge: merge, valuesInline: {word: loses, added: wins}},
+			{name: echo, repo: "oci://HOST/oci", version: 1.0.0, releaseName: nulled, namespace: seen,
+			valuesFile: own.yaml, valuesInline: {nested: {b: null}}}]}`,
+		"inflated/own.yaml": "word: file\nnested: {b: 3}\n",
 	}
 	maps.Copy(files, echo("echo", "2.0.0"))
 	maps.Copy(files, echo("overridden", "2.0.0"))

@@ -5,13 +5,11 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
-	"sigs.k8s.io/yaml"
 
 	"github.com/rehook/rehook/internal/scan/fetch"
 )
@@ -40,29 +38,8 @@ func (r *Release) inflate(
 	if options.staged, err = r.renderer.stage(ctx, chart, false); err != nil {
 		return nil, err
 	}
-	inline, err := yaml.Marshal(given.ValuesInline)
-	if err != nil {
+	if options.inline, err = options.valuesOf(given, folder, chart); err != nil {
 		return nil, err
-	}
-	// Of the values file and the inline values, valuesMerge says which wins, or that the file does not count.
-	layers := [][]byte{nil, inline}
-	if given.ValuesFile != "" && (given.ValuesMerge != "replace" || len(given.ValuesInline) == 0) {
-		if layers[0], err = options.read(folder, given.ValuesFile); err != nil {
-			return nil, err
-		}
-	}
-	if given.ValuesMerge == "merge" {
-		layers[0], layers[1] = layers[1], layers[0]
-	}
-	for _, name := range given.AdditionalValuesFiles {
-		data, err := options.read(folder, name)
-		if err != nil {
-			return nil, err
-		}
-		layers = append(layers, data)
-	}
-	for _, layer := range layers {
-		options.inline = append(options.inline, string(layer))
 	}
 	renderer, err := chart.Chart(options, r.env, false)
 	if err != nil {
@@ -113,11 +90,4 @@ func asGenerated(manifests []byte, skipHooks bool) ([]byte, error) {
 	}
 	text, err := kio.StringAll(objects)
 	return []byte(text), err
-}
-
-func (p HelmOptions) read(folder Folder, name string) ([]byte, error) {
-	if strings.Contains(name, "://") {
-		return p.download(name)
-	}
-	return folder.ReadFile(name)
 }
