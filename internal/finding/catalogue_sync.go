@@ -42,7 +42,7 @@ var syncEntries = []Entry{{
 		"Its account, Secrets and ConfigMaps come a wave before it. " +
 		"A claim shares the wave of its first user, and one that no pod uses comes last. " +
 		"Objects that may share a generated value stay in one wave. " +
-		"Secrets and ConfigMaps alone come before the last wave, and otherwise the chart's CRDs do.",
+		"If they are all Secrets or ConfigMaps, that wave is not the last. Otherwise the chart's CRDs come before it.",
 	Reason: "Helm runs hooks one at a time, by weight and then by name. Argo CD runs a whole wave at once, and " +
 		"waits for a claim that may bind only once a pod uses it. It reports a failed apply only when the " +
 		"wave's Jobs have ended. It renders again between waves whenever the cluster gains a CRD. " +

@@ -2,6 +2,12 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: herds.farm.example.org
+  # All releases on a control plane share this file's CRD. Without the annotations that rehook would add, the
+  # Applications with and without rehook would undo each other's syncs.
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
+    argocd.argoproj.io/sync-options: Prune=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
   group: farm.example.org
   scope: Namespaced
